@@ -1,0 +1,56 @@
+package message
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+const shownAtMost = 20
+
+// Problems gathers everything that is wrong with an input, so that one run
+// shows it all. The zero value is ready for use.
+type Problems struct {
+	shown []problem
+	count int
+}
+
+type problem struct{ fact, remedy string }
+
+// Add records a problem: the fact, which names its place, and what to do
+// about it. Both are whole sentences.
+func (p *Problems) Add(fact, remedy string) {
+	p.count++
+	if len(p.shown) < shownAtMost {
+		p.shown = append(p.shown, problem{fact, remedy})
+	}
+}
+
+// Len is the number of problems recorded.
+func (p *Problems) Len() int { return p.count }
+
+// Err returns the report, or nil when there are no problems.
+func (p *Problems) Err() error {
+	switch p.count {
+	case 0:
+		return nil
+	case 1:
+		return errors.New(p.shown[0].fact + "\n\n" + p.shown[0].remedy)
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s problems.", Number(p.count))
+	for i, shown := range p.shown {
+		fmt.Fprintf(&b, "\n\n%d. %s %s", i+1, shown.fact, shown.remedy)
+	}
+	if hidden := p.count - len(p.shown); hidden > 0 {
+		fmt.Fprintf(&b, "\n\nAnd %s more.", Number(hidden))
+	}
+	return errors.New(b.String())
+}
+
+// Error returns the report of a single problem.
+func Error(fact, remedy string) error {
+	var p Problems
+	p.Add(fact, remedy)
+	return p.Err()
+}
