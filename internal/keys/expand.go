@@ -1,0 +1,104 @@
+package keys
+
+import (
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/limit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+// A node is a keyed item of one level, with the items that later levels found
+// inside it. Each item is keyed once, however many rows it is in.
+type node struct {
+	item
+	children map[*level][]*node
+	// shown is the item less the collections that later levels consumed.
+	shown cty.Value
+	// rows is the number of rows that the node and its children make.
+	rows int
+}
+
+// Expand gives one row for each leaf of nested or crossed collections.
+func Expand(arguments []cty.Value) (cty.Value, error) {
+	var report blamed
+	if len(arguments) > limit.Depth {
+		report.Add(fmt.Sprintf("There are %d levels, over the limit of %d.", len(arguments), limit.Depth), "Use fewer levels.")
+		return cty.DynamicVal, report.err()
+	}
+	var levels []*level
+	known, whole := true, true
+	for i, argument := range arguments {
+		l := parseLevel(argument, levels, &report.Problems)
+		levels = append(levels, l)
+		whole = whole && l != nil
+		known = l != nil && l.populate(&report.Problems) && known
+		report.blame(i)
+	}
+	var rows []row
+	if whole {
+		rows = buildRows(levels, &report.Problems)
+		report.blame(len(levels) - 1)
+	}
+	if err := report.err(); err != nil || !known {
+		return cty.DynamicVal, err
+	}
+	result := make(map[string]cty.Value, len(rows))
+	for _, r := range rows {
+		result[r.key] = r.value(levels)
+	}
+	return cty.ObjectVal(result), nil
+}
+
+// populate keys the level's items, and reports whether all the keys are known.
+func (l *level) populate(problems *message.Problems) bool {
+	k := keyer{spec: l.spec, problems: problems}
+	defer k.reportAbsences()
+	if l.parent == nil {
+		items, known := k.collection(l.items, l.name)
+		l.adopt(items)
+		return known
+	}
+	known, present := len(l.spec.unknown) == 0, false
+	var missed *lookup
+	for _, parent := range l.parent.nodes {
+		found := l.from.follow(parent.value)
+		place := parent.place() + found.taken.String()
+		parent.children[l] = nil
+		switch {
+		case found.blocked():
+			problems.Add(explainBlocked(place, found))
+			present = true
+		case found.absent():
+			if cause := damagedName(found); cause != "" {
+				k.recordAbsence(place+found.rest.String(), cause)
+				present = true
+			}
+			missed = &found
+		case found.value.IsNull():
+			present = present || len(found.rest) == 0
+		default:
+			items, itemsKnown := k.collection(found.value, place)
+			parent.children[l], parent.shown = l.adopt(items), without(parent.shown, found.taken)
+			known, present = known && itemsKnown, true
+		}
+	}
+	if missed != nil && !present {
+		problems.Add(
+			fmt.Sprintf("No %s has %s.%s", l.parent.name, message.Quote(l.source), message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
+			fmt.Sprintf("Correct from. If there really are none, give one %s an empty list there.", l.parent.name))
+	}
+	return known
+}
+
+// adopt adds items to the level, and returns their nodes.
+func (l *level) adopt(items []item) []*node {
+	start := len(l.nodes)
+	for _, it := range items {
+		if !it.merged && !nestsDeeper(it.value.Type(), limit.Depth) {
+			l.nodes = append(l.nodes, &node{item: it, shown: it.value, children: map[*level][]*node{}})
+		}
+	}
+	return l.nodes[start:]
+}
