@@ -1,0 +1,65 @@
+// Package acctest is the harness for tests that run a real terraform or tofu.
+// Such tests are named TestAcc..., and fail if there is no CLI.
+package acctest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
+)
+
+var bedDir string
+
+// Main is the TestMain of a package with acceptance tests.
+func Main(m *testing.M) {
+	var err error
+	if bedDir, err = os.MkdirTemp("", "keyed-test-"); err == nil {
+		m.Run()
+		err = os.RemoveAll(bedDir)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+var sharedBed = sync.OnceValues(func() (testbed.Bed, error) {
+	cli, err := testbed.FindCLI()
+	if err != nil {
+		return testbed.Bed{}, err
+	}
+	return testbed.New(context.Background(), cli, bedDir)
+})
+
+// Bed returns the CLI under test, with the provider built and installable.
+func Bed(t *testing.T) testbed.Bed {
+	t.Helper()
+	bed, err := sharedBed()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bed
+}
+
+// AtLeast reports whether the CLI under test has at least the given version.
+func AtLeast(t *testing.T, least string) bool {
+	t.Helper()
+	out, err := testbed.Workspace{Bed: Bed(t), Dir: t.TempDir()}.Command(t.Context(), "version", "-json").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var report struct {
+		Version *version.Version `json:"terraform_version"`
+	}
+	if err := json.Unmarshal(out, &report); err != nil {
+		t.Fatal(err)
+	}
+	return report.Version.GreaterThanOrEqual(version.Must(version.NewVersion(least)))
+}

@@ -1,0 +1,41 @@
+// Package provider presents the engines to Terraform and OpenTofu.
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+)
+
+var functions = map[string]function{
+	"keyed_set":   keyedSetFunction,
+	"stable_keys": stableKeysFunction,
+	"expand":      expandFunction,
+	"merge":       mergeFunction,
+}
+
+type keyedProvider struct{ version string }
+
+func (p keyedProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = "keyed", p.version
+}
+
+func (keyedProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Safe keyed collections: editing one item changes that item and nothing else, or the plan stops and says why.",
+	}
+}
+
+func (keyedProvider) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {
+}
+
+func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{func() datasource.DataSource { return setDataSource{} }}
+}
+
+func (keyedProvider) Resources(context.Context) []func() resource.Resource {
+	return nil
+}

@@ -1,0 +1,76 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+)
+
+const sourceAddress = "registry.terraform.io/keyedtf/keyed"
+
+// Serve runs the plugin until the CLI is done with it. With debug, it prints
+// how to attach a CLI and runs until interrupted.
+func Serve(version string, debug bool) error {
+	var options []tf6server.ServeOpt
+	if debug {
+		options = append(options, tf6server.WithManagedDebug())
+	}
+	return tf6server.Serve(sourceAddress, func() tfprotov6.ProviderServer { return NewServer(version) }, options...)
+}
+
+// NewServer returns the provider as a protocol 6 server.
+func NewServer(version string) tfprotov6.ProviderServer {
+	return &server{ProviderServer: providerserver.NewProtocol6(keyedProvider{version})()}
+}
+
+// server leaves resources and the data source to the framework, and answers
+// for the functions itself: their arguments are whole collections, which the
+// framework would copy through two more value models on the way to go-cty.
+type server struct {
+	tfprotov6.ProviderServer
+}
+
+func (s *server) GetMetadata(ctx context.Context, req *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {
+	resp, err := s.ProviderServer.GetMetadata(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		resp.Functions = append(resp.Functions, tfprotov6.FunctionMetadata{Name: name})
+	}
+	return resp, nil
+}
+
+func (s *server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+	resp, err := s.ProviderServer.GetProviderSchema(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	resp.Functions = signatures()
+	return resp, nil
+}
+
+func (s *server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*tfprotov6.GetFunctionsResponse, error) {
+	return &tfprotov6.GetFunctionsResponse{Functions: signatures()}, nil
+}
+
+func (s *server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+	f, ok := functions[req.Name]
+	if !ok {
+		return &tfprotov6.CallFunctionResponse{Error: &tfprotov6.FunctionError{Text: fmt.Sprintf("keyed has no function %q", req.Name)}}, nil
+	}
+	return f.call(req.Arguments), nil
+}
+
+func signatures() map[string]*tfprotov6.Function {
+	all := make(map[string]*tfprotov6.Function, len(functions))
+	for name, f := range functions {
+		all[name] = f.signature()
+	}
+	return all
+}

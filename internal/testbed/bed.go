@@ -1,0 +1,73 @@
+package testbed
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+// Program is the name of the provider's binary.
+const Program = "terraform-provider-keyed"
+
+// Platform is this machine as the CLIs name it.
+const Platform = runtime.GOOS + "_" + runtime.GOARCH
+
+// Registries are the hosts that the two CLIs read "keyedtf/keyed" as.
+var Registries = []string{"registry.terraform.io", "registry.opentofu.org"}
+
+// A Bed is a CLI with settings of its own.
+type Bed struct {
+	CLI string
+	// Provider is the binary that the CLI installs, if New built one.
+	Provider string
+	// Env is the whole environment to run the CLI in.
+	Env []string
+}
+
+// New builds the provider into a filesystem mirror under dir, and returns a
+// bed in which the CLI installs from nowhere else.
+func New(ctx context.Context, cli, dir string) (Bed, error) {
+	root, err := Root(ctx)
+	if err != nil {
+		return Bed{}, err
+	}
+	binary, mirror := filepath.Join(dir, executable(Program)), filepath.Join(dir, "mirror")
+	if err := Run(ctx, root, nil, "go", "build", "-ldflags=-s -w", "-o", binary, "."); err != nil {
+		return Bed{}, err
+	}
+	for _, host := range Registries {
+		folder := filepath.Join(mirror, host, "keyedtf", "keyed", "0.1.0", Platform)
+		if err := os.MkdirAll(folder, 0o755); err != nil {
+			return Bed{}, err
+		}
+		if err := os.Link(binary, filepath.Join(folder, executable(Program))); err != nil {
+			return Bed{}, err
+		}
+	}
+	bed, err := WithSettings(cli, dir, MirrorSettings(mirror))
+	bed.Provider = binary
+	return bed, err
+}
+
+// MirrorSettings is a CLI configuration that installs only from a folder.
+func MirrorSettings(mirror string) string {
+	return fmt.Sprintf("provider_installation {\n  filesystem_mirror {\n    path = %s\n  }\n}\n", message.Quote(mirror))
+}
+
+// WithSettings returns a bed whose CLI configuration is the given text, which
+// it stores in dir.
+func WithSettings(cli, dir, settings string) (Bed, error) {
+	file := filepath.Join(dir, "settings.tfrc")
+	env := []string{"TF_CLI_CONFIG_FILE=" + file, "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "TF_INPUT=0"}
+	for _, variable := range os.Environ() {
+		if !strings.HasPrefix(variable, "TF_") && !strings.HasPrefix(variable, "TOFU_") {
+			env = append(env, variable)
+		}
+	}
+	return Bed{CLI: cli, Env: env}, os.WriteFile(file, []byte(settings), 0o600)
+}

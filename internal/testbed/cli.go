@@ -1,0 +1,109 @@
+package testbed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hc-install/product"
+	"github.com/hashicorp/hc-install/releases"
+)
+
+// CLIVariable names the CLI to use, here as in terraform-plugin-testing.
+const CLIVariable = "TF_ACC_TERRAFORM_PATH"
+
+const obtainedVersion = "1.15.5"
+
+// FindCLI returns the CLI named by CLIVariable, or else terraform or tofu from
+// PATH.
+func FindCLI() (string, error) {
+	candidates := []string{"terraform", "tofu"}
+	if chosen := os.Getenv(CLIVariable); chosen != "" {
+		candidates = []string{chosen}
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return filepath.Abs(path)
+		}
+	}
+	return "", fmt.Errorf("found none of %q: put Terraform 1.8+ or OpenTofu 1.7+ on PATH, or set %s to its path", candidates, CLIVariable)
+}
+
+// ObtainCLI is FindCLI, but where the user has no CLI it installs Terraform in
+// the checkout's ignored .tools folder.
+func ObtainCLI(ctx context.Context) (string, error) {
+	path, missing := FindCLI()
+	if missing == nil || os.Getenv(CLIVariable) != "" {
+		return path, missing
+	}
+	path, err := InstallTerraform(ctx)
+	if err != nil {
+		return "", errors.Join(fmt.Errorf("could not install Terraform: %w", err), missing)
+	}
+	return path, nil
+}
+
+// InstallTerraform returns a Terraform in .tools, and installs it if need be:
+// from conda-forge where there is micromamba, otherwise from HashiCorp.
+func InstallTerraform(ctx context.Context) (string, error) {
+	if _, err := exec.LookPath("micromamba"); err == nil {
+		return InstallFromConda(ctx, "terraform", obtainedVersion)
+	}
+	path, installed, err := toolPath(ctx, "terraform", obtainedVersion)
+	if installed || err != nil {
+		return path, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return "", err
+	}
+	release := releases.ExactVersion{
+		Product:    product.Terraform,
+		Version:    version.Must(version.NewVersion(obtainedVersion)),
+		InstallDir: filepath.Dir(path),
+	}
+	return release.Install(ctx)
+}
+
+// InstallFromConda returns the program of a conda-forge package in .tools, and
+// installs it if need be.
+func InstallFromConda(ctx context.Context, name, release string) (string, error) {
+	path, installed, err := toolPath(ctx, name, release)
+	if installed || err != nil {
+		return path, err
+	}
+	prefix := filepath.Dir(filepath.Dir(path))
+	state := filepath.Join(filepath.Dir(prefix), "mamba")
+	// micromamba records what it installs in the home folder, so it gets one of
+	// its own, but still reads the user's settings.
+	home := os.Getenv("HOME")
+	env := []string{
+		"HOME=" + state, "MAMBA_ROOT_PREFIX=" + state, "XDG_CACHE_HOME=" + state,
+		"CONDARC=" + cmp.Or(os.Getenv("CONDARC"), filepath.Join(home, ".condarc")),
+		"MAMBARC=" + cmp.Or(os.Getenv("MAMBARC"), filepath.Join(home, ".mambarc")),
+	}
+	return path, Run(ctx, "", env, "micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
+		"--override-channels", "--channel", "conda-forge", name+"="+release)
+}
+
+func toolPath(ctx context.Context, name, release string) (path string, installed bool, err error) {
+	root, err := Root(ctx)
+	if err != nil {
+		return "", false, err
+	}
+	program := name
+	if name == "opentofu" {
+		program = "tofu"
+	}
+	path = filepath.Join(root, ".tools", name+"-"+release, "bin", executable(program))
+	if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		fmt.Fprintf(os.Stderr, "Installing %s %s in .tools\n", name, release)
+		return path, false, nil
+	}
+	return path, true, err
+}

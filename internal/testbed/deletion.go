@@ -1,0 +1,33 @@
+package testbed
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// PlanDeletion applies examples/safe-deletion in the workspace, and returns the
+// plan that deletes its middle user.
+func (w Workspace) PlanDeletion(ctx context.Context) (*tfjson.Plan, error) {
+	if _, err := w.Run(ctx, "apply", "-auto-approve"); err != nil {
+		return nil, err
+	}
+	plan, _, err := w.Plan(ctx, `-var=users=[{name="alice"},{name="carol"}]`)
+	return plan, err
+}
+
+// DeletionExample copies examples/safe-deletion to a new workspace in dir.
+func (b Bed) DeletionExample(ctx context.Context, dir string) (Workspace, error) {
+	root, err := Root(ctx)
+	if err != nil {
+		return Workspace{}, err
+	}
+	source, err := os.ReadFile(filepath.Join(root, "examples", "safe-deletion", "main.tf"))
+	if err != nil {
+		return Workspace{}, err
+	}
+	w := Workspace{Bed: b, Dir: dir}
+	return w, w.Write("main.tf", source)
+}
