@@ -1,0 +1,43 @@
+PROGRAM := terraform-provider-keyed
+# Installed under this version. A release takes its version from the tag.
+VERSION ?= 0.1.0
+PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
+PLUGINS ?= $(HOME)/.terraform.d/plugins
+OBTAIN := go run ./internal/tools/obtain
+DOCS ?= docs
+
+.PHONY: build install demo test lint docs docs-check
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(PROGRAM) .
+
+install: build
+	@set -e; for host in registry.terraform.io registry.opentofu.org; do \
+		folder="$(PLUGINS)/$$host/keyedtf/keyed/$(VERSION)/$(PLATFORM)"; \
+		mkdir -p "$$folder"; \
+		install $(PROGRAM) "$$folder/$(PROGRAM)_v$(VERSION)"; \
+		echo "Installed in $$folder"; \
+	done
+
+demo:
+	@go run ./internal/tools/demo
+
+# TF_ACC_TERRAFORM_PATH chooses the CLI; RUN chooses the tests.
+test:
+	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m -run '$(RUN)' ./...
+
+lint:
+	@unformatted=$$(gofmt -l main.go internal); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
+	go vet ./...
+	linter=$$($(OBTAIN) golangci-lint 2.12.2) && "$$linter" run ./...
+
+docs:
+	cli=$$($(OBTAIN) terraform) && PATH="$$(dirname "$$cli"):$$PATH" CHECKPOINT_DISABLE=1 \
+		go tool tfplugindocs generate --provider-name keyed --rendered-website-dir $(DOCS) >/dev/null
+
+docs-check:
+	rm -rf .scratch/docs
+	$(MAKE) docs DOCS=.scratch/docs
+	@diff -ru docs .scratch/docs || { echo "docs/ is out of date: run make docs"; exit 1; }
+	cli=$$($(OBTAIN) terraform) && PATH="$$(dirname "$$cli"):$$PATH" CHECKPOINT_DISABLE=1 \
+		go tool tfplugindocs validate --provider-name keyed >/dev/null
