@@ -54,3 +54,7 @@ func Error(fact, remedy string) error {
 	p.Add(fact, remedy)
 	return p.Err()
 }
+
+// Full reports whether further problems will only be counted, so that nothing
+// need be spent on their wording.
+func (p *Problems) Full() bool { return len(p.shown) == shownAtMost }

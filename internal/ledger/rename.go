@@ -1,0 +1,67 @@
+package ledger
+
+import (
+	"fmt"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+// Renames map old keys to new ones.
+//
+// An entry takes effect when its old key leaves and its new key arrives. One
+// that cannot is a mistake only in the plan that introduces it: an entry left
+// in place since an earlier apply is then passed over.
+type Renames struct {
+	Now, Applied map[string]string
+}
+
+// successors returns the key that each held key goes on under. Those that
+// leave are not in the result.
+func successors[V any](held map[string]V, wanted set[string], renames Renames, problems *message.Problems) map[string]string {
+	next := make(map[string]string, len(held))
+	for key := range held {
+		if wanted[key] {
+			next[key] = key
+		}
+	}
+	isHeld := func(key string) bool { _, ok := held[key]; return ok }
+	claimed := map[string]string{}
+	for _, old := range sortedKeys(renames.Now) {
+		if !isHeld(old) {
+			continue
+		}
+		target := renames.destination(old, func(key string) bool { return wanted[key] || isHeld(key) })
+		refuse := func(reason, remedy string) {
+			problems.Add(fmt.Sprintf("renamed carries %s to %s, but %s.", message.Quote(old), message.Quote(target), reason), remedy)
+		}
+		introduced := renames.Applied[old] != renames.Now[old]
+		switch {
+		case !wanted[old] && wanted[target] && !isHeld(target):
+			if rival, ok := claimed[target]; ok {
+				refuse("it also carries "+message.Quote(rival)+" there", "Keep one of the two entries.")
+			}
+			next[old], claimed[target] = target, old
+		case !introduced, target == old, wanted[old] && !wanted[target]:
+		case wanted[old]:
+			refuse("both are in keys", "Take the old key out of keys. To use it again for something else, apply the rename first.")
+		case isHeld(target):
+			refuse("that key has an entry of its own", "Remove or rename that key and apply, then rename this one.")
+		default:
+			refuse("that is not in keys", "Correct the entry, or remove it.")
+		}
+	}
+	return next
+}
+
+// destination follows a chain of renames to the first key that is in use.
+func (r Renames) destination(old string, inUse func(string) bool) string {
+	target := r.Now[old]
+	for visited := (set[string]{}); !inUse(target) && !visited[target]; {
+		further, ok := r.Now[target]
+		if !ok {
+			break
+		}
+		visited[target], target = true, further
+	}
+	return target
+}
