@@ -2,6 +2,7 @@ package provider
 
 import (
 	"errors"
+	"maps"
 	"math/big"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -81,6 +82,27 @@ func toFramework(v cty.Value) (tftypes.Value, error) {
 		return tftypes.Value{}, err
 	}
 	return encoded.Unmarshal(tftypes.DynamicPseudoType)
+}
+
+// attributesOf returns a copy of an object's attributes.
+func attributesOf(object tftypes.Value) (map[string]tftypes.Value, error) {
+	var attributes map[string]tftypes.Value
+	err := object.As(&attributes)
+	return maps.Clone(attributes), err
+}
+
+// withAttributes returns a copy of an object with some attributes replaced.
+func withAttributes(object tftypes.Value, replacements map[string]cty.Value) (tftypes.Value, error) {
+	attributes, err := attributesOf(object)
+	if err != nil {
+		return object, err
+	}
+	for name, replacement := range replacements {
+		if attributes[name], err = toFramework(replacement); err != nil {
+			return object, err
+		}
+	}
+	return tftypes.NewValue(object.Type(), attributes), nil
 }
 
 // protocolType converts the types that functions return.

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -69,17 +68,8 @@ func (setDataSource) Read(_ context.Context, req datasource.ReadRequest, resp *d
 		if err != nil {
 			return err
 		}
-		attributes, err := attributesOf(req.Config.Raw)
-		if err != nil {
-			return err
-		}
-		for name, result := range results {
-			if attributes[name], err = toFramework(result); err != nil {
-				return err
-			}
-		}
-		resp.State.Raw = tftypes.NewValue(req.Config.Raw.Type(), attributes)
-		return nil
+		resp.State.Raw, err = withAttributes(req.Config.Raw, results)
+		return err
 	})
 	if err != nil {
 		resp.Diagnostics.AddError(cannotKey, err.Error())
@@ -108,11 +98,4 @@ func setResults(config tftypes.Value) (map[string]cty.Value, error) {
 	}
 	projection, err := keyed.Projection(arguments["keep"])
 	return map[string]cty.Value{"keys": keyed.Keys(), "positions": keyed.Positions(), "map": projection}, err
-}
-
-// attributesOf returns a copy of an object's attributes.
-func attributesOf(object tftypes.Value) (map[string]tftypes.Value, error) {
-	var attributes map[string]tftypes.Value
-	err := object.As(&attributes)
-	return maps.Clone(attributes), err
 }

@@ -37,5 +37,5 @@ func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource
 }
 
 func (keyedProvider) Resources(context.Context) []func() resource.Resource {
-	return nil
+	return []func() resource.Resource{newSlotsResource, newSpreadResource, newGuardResource, newHandlesResource}
 }

@@ -1,0 +1,93 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+const memoryKey = "memory"
+
+// memory is a resource's private state: what it must remember, but a reviewer
+// need not see in a plan. Its JSON is part of the state format.
+type memory struct {
+	Freed []int64 `json:"freed,omitempty"`
+	// Planned lasts for one plan. To replace a resource the CLI plans an update
+	// and then a creation, and only private state passes from one to the other.
+	Planned *snapshot `json:"planned,omitempty"`
+}
+
+type privateState interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
+
+func loadMemory(ctx context.Context, private privateState) (memory, error) {
+	var m memory
+	stored, diags := private.GetKey(ctx, memoryKey)
+	if diags.HasError() || len(stored) > 0 && json.Unmarshal(stored, &m) != nil {
+		return m, corruptState{errors.New("Its private data cannot be read.")}
+	}
+	slices.Sort(m.Freed)
+	m.Freed = slices.Compact(m.Freed)
+	return m, nil
+}
+
+func (m memory) store(ctx context.Context, private privateState) diag.Diagnostics {
+	encoded, err := json.Marshal(m)
+	if err != nil {
+		return diag.Diagnostics{diag.NewErrorDiagnostic("Cannot store private state", err.Error())}
+	}
+	return private.SetKey(ctx, memoryKey, encoded)
+}
+
+// A snapshot is a result as text: each entry's value, or nil if unknown.
+type snapshot map[string]*string
+
+func snapshotOf(result cty.Value) *snapshot {
+	f := make(snapshot, result.LengthInt())
+	for key, value := range result.Elements() {
+		var text *string
+		switch {
+		case !value.IsKnown():
+		case value.Type() == cty.Number:
+			number, _ := value.AsBigFloat().Int64()
+			text = new(strconv.FormatInt(number, 10))
+		default:
+			text = new(value.AsString())
+		}
+		f[key.AsString()] = text
+	}
+	return &f
+}
+
+// A harmfulReplacement is a -replace that would forget something that matters.
+type harmfulReplacement struct{ error }
+
+// checkReplacement compares the result of starting afresh with f, which is the
+// result of carrying on. It is nil when there is nothing to carry on from.
+func (f *snapshot) checkReplacement(afresh cty.Value, attribute string) error {
+	if f == nil {
+		return nil
+	}
+	fresh := *snapshotOf(afresh)
+	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(*f)), func(key string) bool {
+		a, b := (*f)[key], fresh[key]
+		return a != nil && b != nil && *a == *b
+	})
+	if len(changed) == 0 {
+		return nil
+	}
+	return harmfulReplacement{message.Error(
+		fmt.Sprintf("Replacing this resource discards its memory, which could change %s for %s.", attribute, message.List(message.QuoteAll(changed))),
+		"Plan without -replace or replace_triggered_by. To start afresh on purpose, remove the resource with state rm.")}
+}

@@ -1,0 +1,139 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A ledgerResource lives in state only. It computes one map while planning, so
+// that the map can drive for_each, and applying just stores the plan.
+type ledgerResource struct {
+	name   string
+	schema schema.Schema
+	// result names the computed map.
+	result string
+	// refusal is the summary of the error when plan fails.
+	refusal string
+	plan    func(change) (outcome, error)
+	// destroy, if set, may refuse the resource's destruction.
+	destroy func(prior *reader) error
+}
+
+// A change is what a plan starts from.
+type change struct {
+	// prior reads as all null when the resource is being created.
+	prior, wanted *reader
+	memory        memory
+}
+
+// An outcome is what a plan arrives at.
+type outcome struct {
+	result                  cty.Value
+	memory                  memory
+	warningSummary, warning string
+}
+
+// A corruptState is an error in the state, not in the configuration.
+type corruptState struct{ error }
+
+var _ resource.ResourceWithModifyPlan = ledgerResource{}
+
+func (r ledgerResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_" + r.name
+}
+
+func (r ledgerResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = r.schema
+}
+
+func (r ledgerResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	err := withoutPanic(func() error { return r.modifyPlan(ctx, req, resp) })
+	if _, corrupt := errors.AsType[corruptState](err); corrupt {
+		resp.Diagnostics.AddError("Damaged state", fmt.Sprintf(
+			"The state of this resource is not something the provider wrote, so nothing is planned from it.\n\n%s\n\n"+
+				"Restore an earlier state, or correct this one with state pull and state push.", err))
+	} else if _, replacing := errors.AsType[harmfulReplacement](err); replacing {
+		resp.Diagnostics.AddError("Replacement would change the result", err.Error())
+	} else if err != nil {
+		resp.Diagnostics.AddError(r.refusal, err.Error())
+	}
+}
+
+func (r ledgerResource) modifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) error {
+	prior, err := newReader(req.State.Raw)
+	if err != nil {
+		return err
+	}
+	if req.Plan.Raw.IsNull() {
+		if r.destroy == nil {
+			return nil
+		}
+		return r.destroy(prior)
+	}
+	wanted, err := newReader(req.Plan.Raw)
+	if err != nil {
+		return err
+	}
+	remembered, err := loadMemory(ctx, req.Private)
+	if err != nil {
+		return err
+	}
+	c, creating := change{prior: prior, wanted: wanted}, req.State.Raw.IsNull()
+	if !creating {
+		c.memory = remembered
+		if err := prior.checkComplete(r.result); err != nil {
+			return err
+		}
+	}
+	out, err := r.plan(c)
+	if err != nil {
+		return err
+	}
+	if out.warning != "" {
+		resp.Diagnostics.AddWarning(out.warningSummary, out.warning)
+	}
+	if !creating {
+		out.memory.Planned = snapshotOf(out.result)
+	} else if err := remembered.Planned.checkReplacement(out.result, r.result); err != nil {
+		return err
+	}
+	resp.Diagnostics.Append(out.memory.store(ctx, resp.Private)...)
+	resp.Plan.Raw, err = withAttributes(req.Plan.Raw, map[string]cty.Value{r.result: out.result})
+	return err
+}
+
+func (ledgerResource) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	resp.State.Raw = req.Plan.Raw
+}
+
+func (ledgerResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	resp.State.Raw = req.Plan.Raw
+	planned, err := loadMemory(ctx, req.Private)
+	if err != nil {
+		resp.Diagnostics.AddError("Damaged plan", err.Error())
+		return
+	}
+	planned.Planned = nil
+	resp.Diagnostics.Append(planned.store(ctx, resp.Private)...)
+}
+
+func (ledgerResource) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
+
+func (ledgerResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
+
+// mapOf makes a map that may be empty.
+func mapOf[V any](entries map[string]V, element cty.Type, convert func(V) cty.Value) cty.Value {
+	if len(entries) == 0 {
+		return cty.MapValEmpty(element)
+	}
+	values := make(map[string]cty.Value, len(entries))
+	for key, entry := range entries {
+		values[key] = convert(entry)
+	}
+	return cty.MapVal(values)
+}

@@ -1,0 +1,67 @@
+package provider
+
+import (
+	"math"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/ledger"
+)
+
+var guardSchema = schema.Schema{
+	Version:             stateVersion,
+	MarkdownDescription: "Fails the plan on a removal that nobody asked for: of a protected key, of too many keys at once, or of all of them.",
+	Attributes: map[string]schema.Attribute{
+		"keys": keysAttribute,
+		"protect": schema.ListAttribute{
+			Optional: true, ElementType: types.StringType,
+			MarkdownDescription: "Keys that may not be removed. A key stays protected until its removal from this list has been applied.",
+		},
+		"max_removals": schema.Int64Attribute{Optional: true, MarkdownDescription: "The most keys that one plan may remove, however many it adds. Without it there is no bound."},
+		"allow_empty": schema.BoolAttribute{
+			Optional: true, Computed: true, Default: booldefault.StaticBool(false),
+			MarkdownDescription: "Whether `keys` may become empty. Defaults to false. Starting empty is always allowed.",
+		},
+		"allow_removal": schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Keys that are exempt from every rule."},
+		"renamed":       renamedAttribute,
+		"checked": schema.MapAttribute{
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "Key => key. Use it in `for_each`, so that no plan can reach the instances without passing the guard.",
+		},
+	},
+}
+
+func newGuardResource() resource.Resource {
+	return ledgerResource{
+		name: "guard", schema: guardSchema, result: "checked", refusal: "Stopped by the guard",
+		plan:    planGuard,
+		destroy: func(prior *reader) error { return readGuard(prior).CheckDestroy() },
+	}
+}
+
+func readGuard(r *reader) ledger.Guard {
+	allowEmpty, ok := r.attribute("allow_empty")
+	return ledger.Guard{
+		Keys:         readList(r, "keys", asText),
+		Protect:      readList(r, "protect", asText),
+		MaxRemovals:  r.integer("max_removals", math.MaxInt64),
+		AllowEmpty:   ok && allowEmpty.True(),
+		AllowRemoval: readList(r, "allow_removal", asText),
+	}
+}
+
+func planGuard(c change) (outcome, error) {
+	previous, next, renames := readGuard(c.prior), readGuard(c.wanted), c.renames()
+	if err := c.err(); err != nil {
+		return outcome{}, err
+	}
+	checked := make(map[string]string, len(next.Keys))
+	for _, key := range next.Keys {
+		checked[key] = key
+	}
+	return outcome{result: mapOf(checked, cty.String, cty.StringVal)}, previous.Check(next, renames)
+}

@@ -1,0 +1,46 @@
+package provider
+
+import (
+	"cmp"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/ledger"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+var handlesSchema = schema.Schema{
+	Version:             stateVersion,
+	MarkdownDescription: "Lets `for_each` iterate over IDs that are known only after apply, and keeps deleting one from disturbing the rest.",
+	Attributes: map[string]schema.Attribute{
+		"values": schema.ListAttribute{
+			Required: true, ElementType: types.StringType,
+			MarkdownDescription: "Distinct values. Any of them may be unknown at plan time, but not how many there are.",
+		},
+		"map": schema.MapAttribute{
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "Handle => value. The handles, `\"0\"`, `\"1\"` and so on, are always known. The values are not marked sensitive.",
+		},
+	},
+}
+
+func newHandlesResource() resource.Resource {
+	return ledgerResource{name: "handles", schema: handlesSchema, result: "map", refusal: "Cannot give the values handles", plan: planHandles}
+}
+
+func planHandles(c change) (outcome, error) {
+	if !c.wanted.get("values").IsKnown() {
+		return outcome{}, message.Error("The length of values is not known until apply.",
+			"Pass a list with one element for each thing, such as [for s in aws_subnet.this : s.id]. "+
+				"toset, distinct, compact, sort and a filter on unknown values can all hide the length.")
+	}
+	previous, values := ledger.Handles(readMap(c.prior, "map", asText)), readList(c.wanted, "values", asMaybe)
+	if err := cmp.Or(c.err(), corrupt(previous.Validate())); err != nil {
+		return outcome{}, err
+	}
+	next, err := previous.Next(values)
+	return outcome{result: mapOf(next, cty.String, maybeValue)}, err
+}
