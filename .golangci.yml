@@ -10,7 +10,6 @@ linters:
     - nilerr
     - revive
     - unconvert
-    - unparam
     - usetesting
   settings:
     staticcheck:

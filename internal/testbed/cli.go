@@ -81,11 +81,12 @@ func InstallFromConda(ctx context.Context, name, release string) (string, error)
 	state := filepath.Join(filepath.Dir(prefix), "mamba")
 	// micromamba records what it installs in the home folder, so it gets one of
 	// its own, but still reads the user's settings.
-	home := os.Getenv("HOME")
-	env := []string{
-		"HOME=" + state, "MAMBA_ROOT_PREFIX=" + state, "XDG_CACHE_HOME=" + state,
-		"CONDARC=" + cmp.Or(os.Getenv("CONDARC"), filepath.Join(home, ".condarc")),
-		"MAMBARC=" + cmp.Or(os.Getenv("MAMBARC"), filepath.Join(home, ".mambarc")),
+	env := []string{"HOME=" + state, "MAMBA_ROOT_PREFIX=" + state, "XDG_CACHE_HOME=" + state}
+	for variable, name := range map[string]string{"CONDARC": ".condarc", "MAMBARC": ".mambarc"} {
+		settings := cmp.Or(os.Getenv(variable), filepath.Join(os.Getenv("HOME"), name))
+		if _, err := os.Stat(settings); err == nil {
+			env = append(env, variable+"="+settings)
+		}
 	}
 	return path, Run(ctx, "", env, "micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
 		"--override-channels", "--channel", "conda-forge", name+"="+release)
