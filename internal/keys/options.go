@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/gocty"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/limit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -63,7 +64,7 @@ func (o *options) converted(name string, t cty.Type, wanted string) (cty.Value, 
 	if !ok {
 		return cty.NilVal, false
 	}
-	if isTooLongNumber(v) {
+	if limit.IsTooLongNumber(v) {
 		o.refuse(name, "a number with too many digits", wanted)
 		return cty.NilVal, false
 	}

@@ -68,7 +68,7 @@ func (k *keyer) part(src source, inList bool) (part, bool) {
 }
 
 func (k *keyer) scalar(src source) (part, bool) {
-	if isTooLongNumber(src.value) {
+	if limit.IsTooLongNumber(src.value) {
 		k.problems.Add(
 			fmt.Sprintf("%s is a number with more digits than the limit of %s bytes for a key.", src.place(), message.Number(limit.KeyBytes)),
 			"If it is an ID such as 12e4567 that was read as a number, quote it.")
@@ -81,17 +81,6 @@ func (k *keyer) scalar(src source) (part, bool) {
 	}
 	cleaned, ok := k.clean(converted.AsString(), src.place)
 	return part{text: k.folded(cleaned)}, ok
-}
-
-// isTooLongNumber judges by the exponent, because writing out the digits of
-// 1e1000000 takes seconds.
-func isTooLongNumber(v cty.Value) bool {
-	if v.Type() != cty.Number {
-		return false
-	}
-	const mostBits = limit.KeyBytes * 10 / 3 // A decimal digit is under 10/3 bits.
-	exponent := v.AsBigFloat().MantExp(nil)
-	return exponent > mostBits || exponent < -mostBits
 }
 
 func (k *keyer) list(src source) (part, bool) {

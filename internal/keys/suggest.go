@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/limit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -55,7 +56,7 @@ func areUnique(items []item, names ...string) bool {
 		var parts []part
 		for _, name := range names {
 			v, ok := member(it.value, name)
-			if !ok || !v.IsKnown() || v.IsNull() || isTooLongNumber(v) || v.Type() == cty.Bool && len(names) == 1 {
+			if !ok || !v.IsKnown() || v.IsNull() || limit.IsTooLongNumber(v) || v.Type() == cty.Bool && len(names) == 1 {
 				return false
 			}
 			converted, err := convert.Convert(v, cty.String)

@@ -1,6 +1,8 @@
 // Package limit states the sizes past which input is refused.
 package limit
 
+import "github.com/zclconf/go-cty/cty"
+
 const (
 	// Items bounds the items or rows of one call, and the keys of one resource.
 	Items = 100_000
@@ -11,3 +13,15 @@ const (
 	// PlanBytes bounds the size of a plan as JSON.
 	PlanBytes = 1 << 30
 )
+
+// IsTooLongNumber reports whether a known value is a number with more digits
+// than a key can hold. It judges by the exponent, because writing out the
+// digits of 1e1000000 takes seconds.
+func IsTooLongNumber(v cty.Value) bool {
+	if v.Type() != cty.Number {
+		return false
+	}
+	const mostBits = KeyBytes * 10 / 3 // A decimal digit is under 10/3 bits.
+	exponent := v.AsBigFloat().MantExp(nil)
+	return exponent > mostBits || exponent < -mostBits
+}

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -27,13 +26,15 @@ type importable[V any] struct {
 var _ resource.ResourceWithImportState = importable[string]{}
 
 func (r importable[V]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	keys, entries, err := parseImportID[V](req.ID, r.entry)
-	if err == nil && r.validate != nil {
-		err = r.validate(entries)
+	keys, entries, fault := parseImportID[V](req.ID, r.entry)
+	if fault == "" && r.validate != nil {
+		if err := r.validate(entries); err != nil {
+			fault = err.Error()
+		}
 	}
-	if err != nil {
+	if fault != "" {
 		resp.Diagnostics.AddError("Invalid import ID", fmt.Sprintf(
-			"%s\n\nThe ID is a JSON object that gives each key %s, such as %s. In an import block, write it with jsonencode.", err, r.entry, r.example))
+			"%s\n\nThe ID is a JSON object that gives each key %s, such as %s. In an import block, write it with jsonencode.", fault, r.entry, r.example))
 		return
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("keys"), keys)...)
@@ -42,26 +43,23 @@ func (r importable[V]) ImportState(ctx context.Context, req resource.ImportState
 
 // parseImportID reads token by token, because decoding into a map would let a
 // repeated key overwrite the first.
-func parseImportID[V any](id, entry string) ([]string, map[string]V, error) {
+func parseImportID[V any](id, entry string) (keys []string, entries map[string]V, fault string) {
 	decoder := json.NewDecoder(strings.NewReader(id))
 	if opening, _ := decoder.Token(); opening != json.Delim('{') || !json.Valid([]byte(id)) {
-		return nil, nil, errors.New("The ID is not a JSON object.")
+		return nil, nil, "The ID is not a JSON object."
 	}
-	keys, entries := []string{}, map[string]V{}
+	keys, entries = []string{}, map[string]V{}
 	for decoder.More() {
-		token, err := decoder.Token()
-		if err != nil {
-			return nil, nil, err
-		}
+		token, _ := decoder.Token() // The text is valid, so this is a name.
 		key := cty.NormalizeString(fmt.Sprint(token))
 		var value *V
 		if decoder.Decode(&value) != nil || value == nil {
-			return nil, nil, fmt.Errorf("The value for %s is not %s.", message.Quote(key), entry)
+			return nil, nil, fmt.Sprintf("The value for %s is not %s.", message.Quote(key), entry)
 		}
 		if _, repeated := entries[key]; repeated {
-			return nil, nil, fmt.Errorf("The key %s appears twice.", message.Quote(key))
+			return nil, nil, fmt.Sprintf("The key %s appears twice.", message.Quote(key))
 		}
 		keys, entries[key] = append(keys, key), *value
 	}
-	return keys, entries, nil
+	return keys, entries, ""
 }

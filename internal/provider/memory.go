@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -35,7 +34,7 @@ func loadMemory(ctx context.Context, private privateState) (memory, error) {
 	var m memory
 	stored, diags := private.GetKey(ctx, memoryKey)
 	if diags.HasError() || len(stored) > 0 && json.Unmarshal(stored, &m) != nil {
-		return m, corruptState{errors.New("Its private data cannot be read.")}
+		return m, corruptState{message.Error("Its private data cannot be read.", "It should be as an apply left it.")}
 	}
 	slices.Sort(m.Freed)
 	m.Freed = slices.Compact(m.Freed)

@@ -11,10 +11,11 @@ import (
 )
 
 var functions = map[string]function{
-	"keyed_set":   keyedSetFunction,
-	"stable_keys": stableKeysFunction,
-	"expand":      expandFunction,
-	"merge":       mergeFunction,
+	"keyed_set":    keyedSetFunction,
+	"stable_keys":  stableKeysFunction,
+	"expand":       expandFunction,
+	"merge":        mergeFunction,
+	"moved_blocks": movedBlocksFunction,
 }
 
 type keyedProvider struct{ version string }
