@@ -1,0 +1,142 @@
+package lint
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+var (
+	priorityName = regexp.MustCompile(`(^|_)priority$|^rule_(no|number)$`)
+	zoneName     = regexp.MustCompile(`^(az|zone|zones|availability_zone|availability_zone_id|availability_domain)$`)
+)
+
+// A position is a name that stands for an item's place in a list.
+type position struct {
+	names []string
+	list  expression
+}
+
+// checkDerived applies position-derived to a block.
+func (m *module) checkDerived(b *block) {
+	if b.hasState() {
+		m.checkDerivedIn(b.Body, m.positionsOf(b))
+	}
+}
+
+// positionsOf finds which of count.index, each.key and each.value are positions.
+func (m *module) positionsOf(b *block) []position {
+	if list := m.search().listCounted(b.argument("count")); list != nil {
+		return []position{{[]string{"count", "index"}, list}}
+	}
+	var positions []position
+	m.search().any(b.argument("for_each"), func(e expression) bool {
+		loop, ok := e.(*hclsyntax.ForExpr)
+		if !ok {
+			return false
+		}
+		name, list := m.positionIn(loop)
+		holds := func(e expression) bool { return name != "" && m.search().builtFrom(e, isNamed(name)) }
+		if holds(loop.KeyExpr) {
+			positions = append(positions, position{[]string{"each", "key"}, list})
+		}
+		if holds(loop.ValExpr) {
+			positions = append(positions, position{[]string{"each", "value"}, list})
+		}
+		for _, member := range itemNames(loop.ValExpr) {
+			// One that is already a priority is reported where it is made.
+			if holds(memberOf(loop.ValExpr, member)) && !priorityName.MatchString(member) {
+				positions = append(positions, position{[]string{"each", "value", member}, list})
+			}
+		}
+		return false
+	})
+	return positions
+}
+
+func itemNames(e expression) []string {
+	var names []string
+	arguments, _ := call(e, "merge")
+	for _, argument := range arguments {
+		names = append(names, itemNames(argument)...)
+	}
+	if object, ok := e.(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range object.Items {
+			names = append(names, itemName(item))
+		}
+	}
+	return names
+}
+
+func (m *module) checkDerivedIn(node hclsyntax.Node, positions []position) {
+	_ = hclsyntax.Walk(node, &derivedWalker{module: m, scopes: [][]position{positions}})
+}
+
+// derivedWalker keeps the positions that are in scope at each node.
+type derivedWalker struct {
+	*module
+	scopes [][]position
+}
+
+func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	scope := w.scopes[len(w.scopes)-1]
+	switch n := node.(type) {
+	case *hclsyntax.ForExpr:
+		scope = slices.DeleteFunc(slices.Clone(scope), func(p position) bool { return p.names[0] == n.KeyVar || p.names[0] == n.ValVar })
+		if name, list := w.positionIn(n); name != "" {
+			scope = append(scope, position{[]string{name}, list})
+		}
+	case *hclsyntax.Attribute:
+		w.checkNamed(n.Name, n.Expr, scope)
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range n.Items {
+			w.checkNamed(itemName(item), item.ValueExpr, scope)
+		}
+	case *hclsyntax.FunctionCallExpr:
+		if arguments, ok := call(n, "cidrsubnet", "cidrhost"); ok && w.isPosition(arguments[len(arguments)-1], scope) {
+			w.report(positionDerived, n.Range(), "This address comes from an item's position. Deleting an item changes it for every later one.",
+				"Take the number from keyed_slots.")
+		}
+	}
+	w.scopes = append(w.scopes, scope)
+	return nil
+}
+
+func (w *derivedWalker) Exit(hclsyntax.Node) hcl.Diagnostics {
+	w.scopes = w.scopes[:len(w.scopes)-1]
+	return nil
+}
+
+func (m *module) checkNamed(name string, value expression, scope []position) {
+	switch {
+	case priorityName.MatchString(name) && m.isPosition(value, scope):
+		m.report(positionDerived, value.Range(), name+" comes from an item's position. Deleting an item changes it for every later one.",
+			"Write it in each item, or take it from keyed_slots.")
+	case zoneName.MatchString(name) && m.search().builtFrom(value, func(e expression) bool { return m.isChosenByPosition(e, scope) }):
+		m.report(positionDerived, value.Range(), name+" is chosen by an item's position. Deleting an item moves every later one.",
+			"Write it in each item, or take it from keyed_spread.")
+	}
+}
+
+// isChosenByPosition reports whether e picks from one list by the position in
+// another.
+func (m *module) isChosenByPosition(e expression, scope []position) bool {
+	choices, index, ok := lookup(e)
+	return ok && m.isPosition(index, slices.DeleteFunc(slices.Clone(scope), func(p position) bool {
+		return slices.ContainsFunc(choices.Variables(), func(t hcl.Traversal) bool { return slices.Equal(namesIn(t), plainReference(p.list)) }) ||
+			m.text(choices) == m.text(p.list)
+	}))
+}
+
+func (m *module) isPosition(e expression, scope []position) bool {
+	return m.search().builtFrom(e, func(e expression) bool {
+		if arguments, ok := call(e, "index"); ok {
+			// A list written in place is a fixed table, not a list of items.
+			_, table := arguments[0].(*hclsyntax.TupleConsExpr)
+			return !table
+		}
+		return slices.ContainsFunc(scope, func(p position) bool { return isNamed(p.names...)(e) })
+	})
+}

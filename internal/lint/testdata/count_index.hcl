@@ -1,0 +1,75 @@
+variable "users" { type = list(string) }
+
+locals {
+  total = var.enabled ? length(var.users) : 0
+  first = local.second
+  second = local.first
+}
+
+resource "t" "indexed" {
+  count = length(var.users) # want count-index
+  name  = var.users[count.index]
+}
+
+resource "t" "element_in_a_block" {
+  count = local.total # want count-index
+  owner {
+    name = element(var.users, count.index)
+  }
+}
+
+module "dependant" {
+  count = length(t.indexed) # want count-index
+  user  = t.indexed[count.index].name
+}
+
+resource "t" "switch" {
+  count = length(var.users) > 0 ? 1 : 0
+  name  = var.users[count.index]
+}
+
+resource "t" "fleet" {
+  count = var.size
+  name  = "web-${count.index}"
+}
+
+resource "t" "one_for_each_of_the_fleet" {
+  count    = length(t.fleet)
+  instance = t.fleet[count.index].id
+}
+
+resource "t" "only_as_many" {
+  count = length(var.users)
+  name  = "seat-${count.index}"
+}
+
+data "t" "no_state" {
+  count = length(var.users)
+  name  = var.users[count.index]
+}
+
+resource "t" "cycle_of_locals" {
+  count = local.first
+  name  = var.users[count.index]
+}
+
+resource "t" "cycle_of_blocks" {
+  count = length(t.cycle_of_blocks)
+}
+
+resource "t" "silenced_above" {
+  # keyed:ignore count-index The list only ever grows.
+  count = length(var.users)
+  name  = var.users[count.index]
+}
+
+resource "t" "silenced_beside" {
+  count = length(var.users) // keyed:ignore count-index
+  cidr  = cidrsubnet(var.users[count.index], 8, count.index) # want position-derived
+}
+
+resource "t" "another_rule_silenced" {
+  # keyed:ignore index-key
+  count = length(var.users) # want count-index
+  name  = var.users[count.index]
+}

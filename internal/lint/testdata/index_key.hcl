@@ -1,0 +1,29 @@
+variable "list" { type = list(object({ name = string, note = optional(string, "") })) }
+variable "map" { type = map(string) }
+variable "set" { type = set(string) }
+variable "untyped" {}
+variable "defaulted" { default = ["a"] }
+variable "config" { type = object({ rules = list(string), tags = map(string) }) }
+
+locals {
+  flat    = flatten([var.untyped])
+  alias   = local.flat
+  by_spot = { for i, v in local.alias : "${i}-${v}" => v }
+}
+
+resource "t" "plain" { for_each = { for i, v in var.list : i => v } } # want index-key
+resource "t" "through_locals" { for_each = local.by_spot } # want index-key
+resource "t" "nested_type" { for_each = { for i, v in var.config.rules : tostring(i) => v } } # want index-key
+resource "t" "by_default" { for_each = var.on ? { for i, v in var.defaulted : i + 1 => v } : {} } # want index-key
+resource "t" "range" { for_each = { for i in range(length(var.list)) : i => var.list[i] } } # want index-key
+resource "t" "zipmap" { for_each = zipmap(range(length(var.list)), var.list) } # want index-key
+module "set_of_indexes" { for_each = toset([for i, v in var.list : format("n%d", i)]) } # want index-key
+
+resource "t" "map" { for_each = { for k, v in var.map : k => v } }
+resource "t" "set" { for_each = { for k, v in var.set : k => v } }
+resource "t" "nested_map" { for_each = { for k, v in var.config.tags : k => v } }
+resource "t" "cannot_tell" { for_each = { for k, v in var.untyped : k => v } }
+resource "t" "real_key" { for_each = { for i, v in var.list : v.name => i } }
+resource "t" "index_only_selects" { for_each = { for i, v in var.list : var.defaulted[i] => v } }
+resource "t" "fleet" { for_each = { for i in range(3) : "web-${i}" => i } }
+resource "t" "over_for_each" { for_each = { for k, v in t.map : k => v } }

@@ -1,0 +1,46 @@
+variable "apps" { type = list(object({ name = string, zone = string, number = number })) }
+variable "names" { type = list(string) }
+variable "map" { type = map(number) }
+
+locals {
+  cidrs = { for i, name in var.names : name => cidrsubnet("10.0.0.0/16", 8, i) } # want position-derived
+  rules = [for i, name in var.names : { priority = 100 + 10 * i }] # want position-derived
+  fine  = { for name, n in var.map : name => cidrsubnet("10.0.0.0/16", 8, n) }
+  ranks = { for i, app in var.apps : app.name => merge(app, { rank = i }) }
+  shade = [for i, name in var.names : [for i in var.map : cidrhost("10.0.0.0/8", i)]]
+}
+
+resource "t" "counted" {
+  count             = length(var.apps) # want count-index
+  cidr              = cidrsubnet("10.0.0.0/16", 8, count.index + 1) # want position-derived
+  availability_zone = element(var.zones, count.index) # want position-derived
+  zone              = var.apps[count.index].zone
+  az                = var.apps[*].zone[count.index]
+  written           = cidrsubnet("10.0.0.0/16", 8, var.apps[count.index].number)
+  rule {
+    priority = (count.index + 1) * 10 # want position-derived
+  }
+}
+
+resource "t" "looked_up" {
+  for_each    = toset(var.names)
+  rule_number = 100 + index(var.names, each.key) # want position-derived
+  zone        = var.zones[index(var.names, each.key) % 3] # want position-derived
+  cidr        = cidrsubnet("10.0.0.0/16", 8, index(["a", "b", "c"], each.key))
+}
+
+resource "t" "carried" {
+  for_each = local.ranks
+  priority = each.value.rank # want position-derived
+  cidr     = cidrsubnet("10.0.0.0/16", 8, each.value.number)
+}
+
+resource "t" "fleet" {
+  count = 3
+  cidr  = cidrsubnet("10.0.0.0/16", 8, count.index)
+}
+
+resource "t" "slots" {
+  for_each = keyed_slots.this.slots
+  priority = each.value
+}
