@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -30,9 +31,7 @@ type edit struct {
 // small pool, so that they return; renamed entries stay in place for ever.
 func drawEdit(t *rapid.T, applied edit) edit {
 	e := edit{heirs: map[string]string{}, renames: Renames{Now: map[string]string{}, Applied: applied.renames.Now}}
-	for old, target := range applied.renames.Now {
-		e.renames.Now[old] = target
-	}
+	maps.Copy(e.renames.Now, applied.renames.Now)
 	for _, key := range applied.keys {
 		switch rapid.IntRange(0, 11).Draw(t, "fate") {
 		case 10, 11:

@@ -1,0 +1,1 @@
+resource "t" "u" { for_each = var.users }

@@ -1,0 +1,4 @@
+resource "t" "u" {
+  count = length(var.users)
+  name  = var.users[count.index]
+}
