@@ -12,14 +12,6 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
-// Requirements is what each module that uses the provider declares.
-const Requirements = `terraform {
-  required_providers {
-    keyed = { source = "keyedtf/keyed" }
-  }
-}
-`
-
 // A Workspace is a root module in a temporary folder. Its methods fail the
 // test on any error.
 type Workspace struct {
@@ -32,7 +24,7 @@ type Workspace struct {
 func New(t *testing.T) *Workspace {
 	t.Helper()
 	w := Bare(t)
-	w.File("versions.tf", Requirements)
+	w.File("versions.tf", testbed.Requirements)
 	return w
 }
 

@@ -125,7 +125,7 @@ func checkEdits(t *testing.T, keying string) {
 			name := fmt.Sprintf("%q", strings.TrimSuffix(entry, "+"))
 			names, objects = append(names, name), append(objects, fmt.Sprintf("{ name = %s, size = %d }", name, len(entry)))
 		}
-		root := acctest.Bare(t).Config(strings.ReplaceAll(acctest.Requirements, "keyedtf/", "hashicorp/") +
+		root := acctest.Bare(t).Config(strings.ReplaceAll(testbed.Requirements, "keyedtf/", "hashicorp/") +
 			fmt.Sprintf(keying, "["+strings.Join(names, ", ")+"]", "["+strings.Join(objects, ", ")+"]") +
 			fmt.Sprintf(consumers, "strings", module) + fmt.Sprintf(consumers, "objects", module))
 		steps = append(steps, resource.TestStep{

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
 // The control for every test of safe deletion: without keys, the same edit
@@ -65,7 +66,7 @@ func TestAccAdoptionPlansNothing(t *testing.T) {
 
 func TestAccKeysKnownOnFirstPlan(t *testing.T) {
 	t.Parallel()
-	w := acctest.New(t).File("child/main.tf", acctest.Requirements+`
+	w := acctest.New(t).File("child/main.tf", testbed.Requirements+`
 		variable "items" { type = list(object({ name = string, id = string })) }
 		locals {
 		  items = provider::keyed::keyed_set(var.items, { key = "name", require_known = true })

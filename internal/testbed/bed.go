@@ -23,7 +23,7 @@ var Registries = []string{"registry.terraform.io", "registry.opentofu.org"}
 // A Bed is a CLI with settings of its own.
 type Bed struct {
 	CLI string
-	// Provider is the binary that the CLI installs, if New built one.
+	// Provider is the binary that the CLI installs, if the bed has a mirror.
 	Provider string
 	// Env is the whole environment to run the CLI in.
 	Env []string
@@ -36,10 +36,16 @@ func New(ctx context.Context, cli, dir string) (Bed, error) {
 	if err != nil {
 		return Bed{}, err
 	}
-	binary, mirror := filepath.Join(dir, executable(Program)), filepath.Join(dir, "mirror")
-	if err := Run(ctx, root, nil, "go", "build", "-ldflags=-s -w", "-o", binary, "."); err != nil {
+	binary := filepath.Join(dir, executable(Program))
+	if err := Run(ctx, root, []string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "."); err != nil {
 		return Bed{}, err
 	}
+	return Installing(cli, dir, binary)
+}
+
+// Installing is New for a provider that is already built.
+func Installing(cli, dir, binary string) (Bed, error) {
+	mirror := filepath.Join(dir, "mirror")
 	for _, host := range Registries {
 		folder := filepath.Join(mirror, host, "keyedtf", "keyed", "0.1.0", Platform)
 		if err := os.MkdirAll(folder, 0o755); err != nil {

@@ -52,8 +52,8 @@ func ObtainCLI(ctx context.Context) (string, error) {
 // InstallTerraform returns a Terraform in .tools, and installs it if need be:
 // from conda-forge where there is micromamba, otherwise from HashiCorp.
 func InstallTerraform(ctx context.Context) (string, error) {
-	if _, err := exec.LookPath("micromamba"); err == nil {
-		return InstallFromConda(ctx, "terraform", obtainedVersion)
+	if hasMicromamba() {
+		return installFromConda(ctx, "terraform", obtainedVersion)
 	}
 	path, installed, err := toolPath(ctx, "terraform", obtainedVersion)
 	if installed || err != nil {
@@ -70,9 +70,32 @@ func InstallTerraform(ctx context.Context) (string, error) {
 	return release.Install(ctx)
 }
 
-// InstallFromConda returns the program of a conda-forge package in .tools, and
-// installs it if need be.
-func InstallFromConda(ctx context.Context, name, release string) (string, error) {
+// ObtainTool returns the program of a conda-forge package, and installs it in
+// .tools if need be. Without micromamba, any version on PATH has to do.
+func ObtainTool(ctx context.Context, name, release string) (string, error) {
+	if hasMicromamba() {
+		return installFromConda(ctx, name, release)
+	}
+	path, err := exec.LookPath(programOf(name))
+	if err != nil {
+		return "", fmt.Errorf("install %s %s, or micromamba to fetch it: %w", name, release, err)
+	}
+	return path, nil
+}
+
+func hasMicromamba() bool {
+	_, err := exec.LookPath("micromamba")
+	return err == nil
+}
+
+func programOf(condaPackage string) string {
+	if condaPackage == "opentofu" {
+		return "tofu"
+	}
+	return condaPackage
+}
+
+func installFromConda(ctx context.Context, name, release string) (string, error) {
 	path, installed, err := toolPath(ctx, name, release)
 	if installed || err != nil {
 		return path, err
@@ -97,11 +120,7 @@ func toolPath(ctx context.Context, name, release string) (path string, installed
 	if err != nil {
 		return "", false, err
 	}
-	program := name
-	if name == "opentofu" {
-		program = "tofu"
-	}
-	path = filepath.Join(root, ".tools", name+"-"+release, "bin", executable(program))
+	path = filepath.Join(root, ".tools", name+"-"+release, "bin", executable(programOf(name)))
 	if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		fmt.Fprintf(os.Stderr, "Installing %s %s in .tools\n", name, release)
 		return path, false, nil

@@ -17,6 +17,14 @@ import (
 // PlanFile is where Plan saves a plan, inside the workspace.
 const PlanFile = "saved.tfplan"
 
+// Requirements is what each module that uses the provider declares.
+const Requirements = `terraform {
+  required_providers {
+    keyed = { source = "keyedtf/keyed" }
+  }
+}
+`
+
 // A Workspace is a root module in a bed.
 type Workspace struct {
 	Bed

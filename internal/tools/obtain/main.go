@@ -30,7 +30,7 @@ func obtain(ctx context.Context, args []string) (string, error) {
 	case len(args) == 0:
 		return testbed.ObtainCLI(ctx)
 	case len(args) == 2:
-		return testbed.InstallFromConda(ctx, args[0], args[1])
+		return testbed.ObtainTool(ctx, args[0], args[1])
 	case args[0] != "terraform":
 		return "", errors.New("usage: obtain [terraform | PACKAGE VERSION]")
 	}

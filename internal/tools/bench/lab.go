@@ -1,0 +1,112 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/keys/keystest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/migrate/plantest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
+)
+
+// A lab has two beds. In the second the provider runs under watch, which would
+// add to the times.
+type lab struct {
+	dir            string
+	timed, watched testbed.Bed
+	watcher        watcher
+}
+
+type measurement struct{ seconds, megabytes float64 }
+
+func newLab(ctx context.Context) (*lab, error) {
+	cli, err := testbed.ObtainCLI(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &lab{}
+	if l.dir, err = testbed.Scratch(ctx, "bench"); err != nil {
+		return nil, err
+	}
+	if l.timed, err = testbed.New(ctx, cli, l.dir); err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(l.dir, "watched")
+	if l.watcher, err = newWatcher(dir, l.timed.Provider); err != nil {
+		return nil, err
+	}
+	l.watched, err = testbed.Installing(cli, dir, l.watcher.script)
+	return l, err
+}
+
+// compare runs the two sides in turn, so that a busy moment costs both alike.
+func (l *lab) compare(ctx context.Context, c comparison, rounds int) (ours, baseline measurement, err error) {
+	var runs [2]func() error
+	var results [2]measurement
+	for i, work := range []workload{c.ours, c.baseline} {
+		if results[i].megabytes, err = l.peakMemory(ctx, work); err != nil {
+			return ours, baseline, err
+		}
+		if runs[i], err = l.prepare(ctx, l.timed, work); err != nil {
+			return ours, baseline, err
+		}
+	}
+	var seconds [2][]float64
+	for range rounds {
+		for i, run := range runs {
+			start := time.Now()
+			if err := run(); err != nil {
+				return ours, baseline, err
+			}
+			seconds[i] = append(seconds[i], time.Since(start).Seconds())
+		}
+	}
+	for i := range results {
+		slices.Sort(seconds[i])
+		results[i].seconds = seconds[i][rounds/2]
+	}
+	return results[0], results[1], nil
+}
+
+func (l *lab) peakMemory(ctx context.Context, work workload) (float64, error) {
+	run, err := l.prepare(ctx, l.watched, work)
+	if err != nil {
+		return 0, err
+	}
+	return l.watcher.peakDuring(run)
+}
+
+// prepare sets up a workload, and returns the function that runs it once.
+func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func() error, error) {
+	dir, err := os.MkdirTemp(l.dir, "work-")
+	if err != nil {
+		return nil, err
+	}
+	w := testbed.Workspace{Bed: bed, Dir: dir}
+	if work.config == "" {
+		migrate := func() error {
+			return testbed.Run(ctx, dir, nil, bed.Provider, "migrate", "--plan", "plan.json", "--dry-run")
+		}
+		return migrate, w.Write("plan.json", plantest.Users(work.items).JSON())
+	}
+	config := "locals {\n items = jsondecode(file(\"items.json\"))\n}\n" + work.config
+	// A baseline does not even start the provider.
+	if strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`) {
+		config = testbed.Requirements + config
+	}
+	items, err := ctyjson.SimpleJSONValue{Value: keystest.Items(work.items)}.MarshalJSON()
+	if err := errors.Join(err, w.Write("items.json", items), w.Write("main.tf", []byte(config))); err != nil {
+		return nil, err
+	}
+	_, err = w.Run(ctx, "init")
+	return func() error { _, err := w.Run(ctx, "plan"); return err }, err
+}

@@ -1,0 +1,65 @@
+//go:build unix
+
+// Command bench times real plans that use the provider beside plans that do
+// not, and prints the ratios of their medians with the provider's peak memory.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
+)
+
+func main() {
+	var err error
+	if len(os.Args) > 1 && os.Args[1] == watchCommand {
+		err = watch(os.Args[2], os.Args[3:])
+	} else {
+		rounds := flag.Int("rounds", 7, "how many times to run each side")
+		only := flag.String("only", "", "run only the rows whose names hold this text")
+		flag.Parse()
+		err = run(context.Background(), max(1, *rounds), *only)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, rounds int, only string) error {
+	l, err := newLab(ctx)
+	if err != nil {
+		return err
+	}
+	version, err := testbed.Workspace{Bed: l.timed, Dir: l.dir}.Run(ctx, "version")
+	if err != nil {
+		return err
+	}
+	version, _, _ = strings.Cut(version, "\n")
+	fmt.Printf("%s, medians of %d runs.\n\n", version, rounds)
+	fmt.Println("| Work | Baseline | Time | Baseline's | Ratio | Target | Peak memory |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
+	for _, c := range comparisons() {
+		if !strings.Contains(c.name, only) {
+			continue
+		}
+		ours, baseline, err := l.compare(ctx, c, rounds)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.name, err)
+		}
+		memory := fmt.Sprintf("%.0f MB", ours.megabytes)
+		if baseline.megabytes > 0 {
+			memory += fmt.Sprintf(" (%.1fx of %.0f MB)", ours.megabytes/baseline.megabytes, baseline.megabytes)
+		}
+		ratio, verdict := ours.seconds/baseline.seconds, ""
+		if ratio > c.target {
+			verdict = ", missed"
+		}
+		fmt.Printf("| %s | %s | %.2f s | %.2f s | %.2fx | %gx%s | %s |\n", c.name, c.against, ours.seconds, baseline.seconds, ratio, c.target, verdict, memory)
+	}
+	return nil
+}
