@@ -6,7 +6,7 @@ PLUGINS ?= $(HOME)/.terraform.d/plugins
 OBTAIN := go run ./internal/tools/obtain
 DOCS ?= docs
 
-.PHONY: build install demo test lint docs docs-check
+.PHONY: build install demo test lint docs docs-check bench release-check
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(PROGRAM) .
@@ -30,6 +30,16 @@ lint:
 	@unformatted=$$(gofmt -l main.go internal); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
 	linter=$$($(OBTAIN) golangci-lint 2.12.2) && "$$linter" run ./...
+	linter=$$($(OBTAIN) actionlint 1.7.12) && "$$linter" .github/workflows/*.yml
+
+bench:
+	@go run ./internal/tools/bench
+	@echo
+	go test -run '^$$' -bench . -benchmem ./internal/keys ./internal/ledger ./internal/migrate ./internal/provider
+
+# With ALL=1, every platform is built.
+release-check:
+	go run ./internal/tools/releasecheck $(if $(ALL),-all)
 
 docs:
 	cli=$$($(OBTAIN) terraform) && PATH="$$(dirname "$$cli"):$$PATH" CHECKPOINT_DISABLE=1 \

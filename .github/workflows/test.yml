@@ -1,0 +1,49 @@
+name: Test
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make lint docs-check release-check
+
+  test:
+    name: ${{ matrix.cli }} ${{ matrix.version }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { cli: terraform, version: 1.5.7, tests: ^TestAccDataSource }
+          - { cli: terraform, version: 1.8.5 }
+          - { cli: terraform, version: 1.15.5 }
+          - { cli: opentofu, version: 1.9.1 }
+          - { cli: opentofu, version: 1.11.5 }
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
+      - env:
+          CLI: ${{ matrix.cli }}
+          CLI_VERSION: ${{ matrix.version }}
+          RUN: ${{ matrix.tests }}
+        run: |
+          path=$(go run ./internal/tools/obtain "$CLI" "$CLI_VERSION")
+          TF_ACC_TERRAFORM_PATH=$path make test
