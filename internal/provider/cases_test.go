@@ -141,13 +141,18 @@ func request(t testing.TB, name string, arguments ...cty.Value) *tfprotov6.CallF
 	t.Helper()
 	req := &tfprotov6.CallFunctionRequest{Name: name}
 	for _, argument := range arguments {
-		packed, err := msgpack.Marshal(argument, cty.DynamicPseudoType)
-		if err != nil {
-			t.Fatal(err)
-		}
-		req.Arguments = append(req.Arguments, &tfprotov6.DynamicValue{MsgPack: packed})
+		req.Arguments = append(req.Arguments, packed(t, argument, cty.DynamicPseudoType))
 	}
 	return req
+}
+
+func packed(t testing.TB, v cty.Value, as cty.Type) *tfprotov6.DynamicValue {
+	t.Helper()
+	encoded, err := msgpack.Marshal(v, as)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &tfprotov6.DynamicValue{MsgPack: encoded}
 }
 
 func returnType(t tftypes.Type) cty.Type {

@@ -1,44 +1,70 @@
 package provider
 
 import (
+	"bytes"
 	"errors"
 	"maps"
 	"math/big"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/vmihailenco/msgpack/v5"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/msgpack"
+	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 )
 
 // Values reach go-cty one way, as the protocol's MessagePack. The framework's
 // values are written to that and read back.
 
-func decode(encoded *tfprotov6.DynamicValue) (cty.Value, error) {
-	v, err := msgpack.Unmarshal(encoded.MsgPack, cty.DynamicPseudoType)
-	if err != nil {
-		return cty.NilVal, errors.New("the CLI sent a value that keyed cannot decode")
-	}
-	if !mayHoldLargeFloat(encoded.MsgPack) {
-		return v, nil
-	}
-	return cty.Transform(v, func(_ cty.Path, v cty.Value) (cty.Value, error) {
-		if v.Type() == cty.Number && v.IsKnown() && !v.IsNull() {
-			return cty.NumberVal(exact(v.AsBigFloat())), nil
+// dynamicMarker starts a value of a dynamic type: a pair of type and value.
+const dynamicMarker = 0x92
+
+// The libraries' own errors may quote a value.
+var errUndecodable = errors.New("the CLI sent a value that keyed cannot decode")
+
+func decode(packed []byte, as cty.Type) (cty.Value, error) {
+	if as == cty.DynamicPseudoType && len(packed) > 0 && packed[0] == dynamicMarker {
+		rest := bytes.NewReader(packed[1:])
+		typeJSON, err := msgpack.NewDecoder(rest).DecodeBytes()
+		if err == nil {
+			as, err = typeReader{}.read(typeJSON)
 		}
-		return v, nil
-	})
+		if err != nil {
+			return cty.NilVal, errUndecodable
+		}
+		packed = packed[len(packed)-rest.Len():]
+	}
+	v, err := ctymsgpack.Unmarshal(packed, as)
+	if err != nil {
+		return cty.NilVal, errUndecodable
+	}
+	if mayHoldLargeFloat(packed) {
+		return cty.Transform(v, restorePrecision)
+	}
+	return v, nil
 }
 
-// exact restores the precision of a whole number that came as a float64, as
-// 2^64 does from Terraform 1.8 and earlier. Its text would otherwise be
-// rounded, and its key would change with the CLI.
-func exact(n *big.Float) *big.Float {
-	const cliPrecision = 512
-	if n.IsInt() && n.Prec() < cliPrecision {
-		return new(big.Float).SetPrec(cliPrecision).Set(n)
+func encode(v cty.Value, as cty.Type) ([]byte, error) {
+	if as != cty.DynamicPseudoType || v.Type() == cty.DynamicPseudoType {
+		return ctymsgpack.Marshal(v, as)
 	}
-	return n
+	var typeJSON typeWriter
+	typeJSON.write(v.Type())
+	header, headerErr := msgpack.Marshal(typeJSON.Bytes())
+	value, err := ctymsgpack.Marshal(v, v.Type())
+	return slices.Concat([]byte{dynamicMarker}, header, value), errors.Join(typeJSON.err, headerErr, err)
+}
+
+// restorePrecision mends a whole number that came as a float64, as 2^64 does
+// from Terraform 1.8 and earlier. Its text would otherwise be rounded, and its
+// key would change with the CLI.
+func restorePrecision(_ cty.Path, v cty.Value) (cty.Value, error) {
+	const cliPrecision = 512
+	if v.Type() == cty.Number && v.IsKnown() && !v.IsNull() && v.AsBigFloat().IsInt() {
+		return cty.NumberVal(new(big.Float).SetPrec(cliPrecision).Set(v.AsBigFloat())), nil
+	}
+	return v, nil
 }
 
 // mayHoldLargeFloat looks for the first two bytes of a float64 of 2^49 or more,
@@ -53,65 +79,41 @@ func mayHoldLargeFloat(packed []byte) bool {
 	return false
 }
 
-func encode(v cty.Value, as cty.Type) (*tfprotov6.DynamicValue, error) {
-	packed, err := msgpack.Marshal(v, as)
-	return &tfprotov6.DynamicValue{MsgPack: packed}, err
-}
-
 func fromFramework(v tftypes.Value) (cty.Value, error) {
-	v, err := tftypes.Transform(v, func(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
-		var n big.Float
-		if v.Type().Is(tftypes.Number) && !v.IsNull() && v.As(&n) == nil {
-			return tftypes.NewValue(tftypes.Number, exact(&n)), nil
-		}
-		return v, nil
-	})
-	if err != nil {
-		return cty.NilVal, err
-	}
 	encoded, err := tfprotov6.NewDynamicValue(tftypes.DynamicPseudoType, v)
 	if err != nil {
 		return cty.NilVal, err
 	}
-	return decode(&encoded)
+	return decode(encoded.MsgPack, cty.DynamicPseudoType)
 }
 
-func toFramework(v cty.Value) (tftypes.Value, error) {
-	encoded, err := encode(v, cty.DynamicPseudoType)
-	if err != nil {
-		return tftypes.Value{}, err
-	}
-	return encoded.Unmarshal(tftypes.DynamicPseudoType)
-}
-
-// attributesOf returns a copy of an object's attributes.
-func attributesOf(object tftypes.Value) (map[string]tftypes.Value, error) {
+// withAttribute returns a copy of a framework object with one attribute replaced.
+func withAttribute(object tftypes.Value, name string, v cty.Value) (tftypes.Value, error) {
 	var attributes map[string]tftypes.Value
-	err := object.As(&attributes)
-	return maps.Clone(attributes), err
-}
-
-// withAttributes returns a copy of an object with some attributes replaced.
-func withAttributes(object tftypes.Value, replacements map[string]cty.Value) (tftypes.Value, error) {
-	attributes, err := attributesOf(object)
-	if err != nil {
+	packed, err := encode(v, v.Type())
+	if err := errors.Join(err, object.As(&attributes)); err != nil {
 		return object, err
 	}
-	for name, replacement := range replacements {
-		if attributes[name], err = toFramework(replacement); err != nil {
-			return object, err
-		}
+	attributes = maps.Clone(attributes)
+	if attributes[name], err = (tfprotov6.DynamicValue{MsgPack: packed}).Unmarshal(protocolType(v.Type())); err != nil {
+		return object, err
 	}
 	return tftypes.NewValue(object.Type(), attributes), nil
 }
 
-// protocolType converts the types that functions return.
+// protocolType converts the types that the provider declares.
 func protocolType(t cty.Type) tftypes.Type {
 	switch {
 	case t == cty.String:
 		return tftypes.String
+	case t == cty.Number:
+		return tftypes.Number
+	case t == cty.Bool:
+		return tftypes.Bool
 	case t.IsListType():
 		return tftypes.List{ElementType: protocolType(t.ElementType())}
+	case t.IsMapType():
+		return tftypes.Map{ElementType: protocolType(t.ElementType())}
 	default:
 		return tftypes.DynamicPseudoType
 	}

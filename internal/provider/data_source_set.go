@@ -1,90 +1,95 @@
 package provider
 
 import (
-	"context"
+	"maps"
+	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/vmihailenco/msgpack/v5"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/keys"
 )
 
-const cannotKey = "Cannot key the items"
+const setDataSource = "keyed_set"
 
-type setDataSource struct{}
-
-var _ datasource.DataSourceWithValidateConfig = setDataSource{}
-
-func (setDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_set"
+type field struct {
+	of          cty.Type
+	description string
 }
 
-func (setDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	text := func(description string) schema.Attribute {
-		return schema.StringAttribute{Optional: true, MarkdownDescription: description}
-	}
-	resp.Schema = schema.Schema{
-		MarkdownDescription: "The keys and checks of the `keyed_set` function, for CLIs without provider functions and for scanners that cannot parse them.",
-		Attributes: map[string]schema.Attribute{
-			"items":        schema.DynamicAttribute{Required: true, MarkdownDescription: itemsParameter.description},
-			"key":          schema.DynamicAttribute{Optional: true, MarkdownDescription: "A path such as `\"name\"`, or a list of paths."},
-			"separator":    text("Goes between the parts of a key. Defaults to `\"/\"`."),
-			"escape":       schema.BoolAttribute{Optional: true, MarkdownDescription: "Percent-encode `%`, `,` and the separator inside parts."},
-			"if_null":      text("Text for a null or absent part, which is otherwise an error."),
-			"case":         text("`\"unique\"` (the default), `\"lower\"` or `\"sensitive\"`."),
-			"whitespace":   text("`\"error\"` (the default), `\"trim\"` or `\"keep\"`."),
-			"on_duplicate": text("`\"error\"` (the default) or `\"merge_identical\"`."),
-			"pattern":      text("An RE2 expression that every whole key must match."),
-			"hash":         schema.NumberAttribute{Optional: true, MarkdownDescription: "Make each key this many hex digits, 8 to 64, of a hash of its parts."},
-			"keep": schema.ListAttribute{
-				Optional: true, ElementType: types.StringType,
-				MarkdownDescription: "Paths to copy into `map`, or `[\"*\"]` for whole items. What is copied is no longer marked sensitive.",
-			},
-			"keys":      schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "One key for each item, in the items' order."},
-			"positions": schema.MapAttribute{Computed: true, ElementType: types.Int64Type, MarkdownDescription: "Key => index of the first item with that key."},
-			"map":       schema.DynamicAttribute{Computed: true, MarkdownDescription: "Key => item, cut down to what the key is built from and what `keep` names."},
-		},
-	}
+var setArguments = map[string]field{
+	"items":        {cty.DynamicPseudoType, itemsParameter.description},
+	"key":          {cty.DynamicPseudoType, "A path such as `\"name\"`, or a list of paths."},
+	"separator":    {cty.String, "Goes between the parts of a key. Defaults to `\"/\"`."},
+	"escape":       {cty.Bool, "Percent-encode `%`, `,` and the separator inside parts."},
+	"if_null":      {cty.String, "Text for a null or absent part, which is otherwise an error."},
+	"case":         {cty.String, "`\"unique\"` (the default), `\"lower\"` or `\"sensitive\"`."},
+	"whitespace":   {cty.String, "`\"error\"` (the default), `\"trim\"` or `\"keep\"`."},
+	"on_duplicate": {cty.String, "`\"error\"` (the default) or `\"merge_identical\"`."},
+	"pattern":      {cty.String, "An RE2 expression that every whole key must match."},
+	"hash":         {cty.Number, "Make each key this many hex digits, 8 to 64, of a hash of its parts."},
+	"keep":         {cty.List(cty.String), "Paths to copy into `map`, or `[\"*\"]` for whole items. What is copied is no longer marked sensitive."},
 }
 
-// ValidateConfig checks the known items, which Read cannot do for a plan: one
-// unknown value defers it until apply.
-func (setDataSource) ValidateConfig(_ context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+var setResults = map[string]field{
+	"keys":      {cty.List(cty.String), "One key for each item, in the items' order."},
+	"positions": {cty.Map(cty.Number), "Key => index of the first item with that key."},
+	"map":       {cty.DynamicPseudoType, "Key => item, cut down to what the key is built from and what `keep` names."},
+}
+
+func setSchema() *tfprotov6.Schema {
+	block := &tfprotov6.SchemaBlock{
+		Description:     "The keys and checks of the `keyed_set` function, for CLIs without provider functions and for scanners that cannot parse them.",
+		DescriptionKind: tfprotov6.StringKindMarkdown,
+	}
+	fields := maps.Clone(setArguments)
+	maps.Copy(fields, setResults)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		_, computed := setResults[name]
+		block.Attributes = append(block.Attributes, &tfprotov6.SchemaAttribute{
+			Name: name, Type: protocolType(fields[name].of),
+			Description: fields[name].description, DescriptionKind: tfprotov6.StringKindMarkdown,
+			Required: name == "items", Optional: name != "items" && !computed, Computed: computed,
+		})
+	}
+	return &tfprotov6.Schema{Block: block}
+}
+
+// readSet returns the data source's state: its configuration, with the results
+// filled in. The configuration may hold unknown values.
+func readSet(config *tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, []*tfprotov6.Diagnostic) {
+	var state tfprotov6.DynamicValue
 	err := withoutPanic(func() error {
-		_, err := setResults(req.Config.Raw)
-		return err
-	})
-	if err != nil {
-		resp.Diagnostics.AddError(cannotKey, err.Error())
-	}
-}
-
-func (setDataSource) Read(_ context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	err := withoutPanic(func() error {
-		results, err := setResults(req.Config.Raw)
+		var attributes map[string]msgpack.RawMessage
+		if msgpack.Unmarshal(config.MsgPack, &attributes) != nil {
+			return errUndecodable
+		}
+		results, err := computeSet(attributes)
 		if err != nil {
 			return err
 		}
-		resp.State.Raw, err = withAttributes(req.Config.Raw, results)
+		for name, result := range results {
+			if attributes[name], err = encode(result, setResults[name].of); err != nil {
+				return err
+			}
+		}
+		state.MsgPack, err = msgpack.Marshal(attributes)
 		return err
 	})
 	if err != nil {
-		resp.Diagnostics.AddError(cannotKey, err.Error())
+		return nil, []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Cannot key the items", Detail: err.Error()}}
 	}
+	return &state, nil
 }
 
-// setResults computes the data source's attributes from its configuration.
-func setResults(config tftypes.Value) (map[string]cty.Value, error) {
-	attributes, err := attributesOf(config)
-	if err != nil {
-		return nil, err
-	}
+func computeSet(attributes map[string]msgpack.RawMessage) (_ map[string]cty.Value, err error) {
 	arguments := map[string]cty.Value{}
-	for name, attribute := range attributes {
-		if arguments[name], err = fromFramework(attribute); err != nil {
+	for name, f := range setArguments {
+		// The library reads a null as no bytes at all.
+		if len(attributes[name]) == 0 {
+			arguments[name] = cty.NullVal(f.of)
+		} else if arguments[name], err = decode(attributes[name], f.of); err != nil {
 			return nil, err
 		}
 	}

@@ -52,22 +52,22 @@ func (p parameter) signature() *tfprotov6.FunctionParameter {
 }
 
 func (f function) call(encoded []*tfprotov6.DynamicValue) *tfprotov6.CallFunctionResponse {
-	var result *tfprotov6.DynamicValue
+	var result tfprotov6.DynamicValue
 	err := withoutPanic(func() (err error) {
 		arguments := make([]cty.Value, len(encoded))
 		for i, argument := range encoded {
-			if arguments[i], err = decode(argument); err != nil {
+			if arguments[i], err = decode(argument.MsgPack, cty.DynamicPseudoType); err != nil {
 				return ctyfunction.NewArgError(i, err)
 			}
 		}
 		value, err := f.run(arguments)
 		if err == nil {
-			result, err = encode(value, f.returns)
+			result.MsgPack, err = encode(value, f.returns)
 		}
 		return err
 	})
 	if err == nil {
-		return &tfprotov6.CallFunctionResponse{Result: result}
+		return &tfprotov6.CallFunctionResponse{Result: &result}
 	}
 	// The CLI ends the text with a full stop of its own.
 	failure := &tfprotov6.FunctionError{Text: strings.TrimSuffix(err.Error(), ".")}

@@ -29,10 +29,11 @@ func TestErrorsBlameTheirArgument(t *testing.T) {
 	} {
 		encoded := make([]*tfprotov6.DynamicValue, len(c.arguments))
 		for i, argument := range c.arguments {
-			var err error
-			if encoded[i], err = encode(argument, cty.DynamicPseudoType); err != nil {
+			packed, err := encode(argument, cty.DynamicPseudoType)
+			if err != nil {
 				t.Fatal(err)
 			}
+			encoded[i] = &tfprotov6.DynamicValue{MsgPack: packed}
 		}
 		if failure := functions[c.function].call(encoded).Error; failure == nil || *failure.FunctionArgument != c.blamed {
 			t.Errorf("%s: got %+v, want argument %d", c.function, failure, c.blamed)

@@ -33,9 +33,8 @@ func (keyedProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *p
 func (keyedProvider) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {
 }
 
-func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{func() datasource.DataSource { return setDataSource{} }}
-}
+// DataSources is empty because server answers for the data source.
+func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
 
 func (keyedProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{newSlotsResource, newSpreadResource, newGuardResource, newHandlesResource}

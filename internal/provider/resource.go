@@ -103,7 +103,7 @@ func (r ledgerResource) modifyPlan(ctx context.Context, req resource.ModifyPlanR
 		return err
 	}
 	resp.Diagnostics.Append(out.memory.store(ctx, resp.Private)...)
-	resp.Plan.Raw, err = withAttributes(req.Plan.Raw, map[string]cty.Value{r.result: out.result})
+	resp.Plan.Raw, err = withAttribute(req.Plan.Raw, r.result, out.result)
 	return err
 }
 

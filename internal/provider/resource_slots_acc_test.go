@@ -133,7 +133,8 @@ func TestAccImportIDsAreChecked(t *testing.T) {
 	w.Refuses(`import keyed_spread.this ["x"]`, `such as {"web":"zone-a","db":"zone-b"}`)
 	w.Must("import", "keyed_slots.this", `{"a":4}`)
 	w.Must("import", "keyed_spread.this", `{"a":"x"}`)
-	w.Plan().Does(actions{theSlots: update})
+	w.File("out.tf", `output "slots" { value = keyed_slots.this.slots }`).
+		Plan().Does(actions{theSlots: update, theSpread: update}).Gives("slots", object{"a": 4.0})
 }
 
 func TestAccSlotsConvergeAfterAFailedApply(t *testing.T) {

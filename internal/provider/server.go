@@ -28,8 +28,8 @@ func NewServer(version string) tfprotov6.ProviderServer {
 	return &server{ProviderServer: providerserver.NewProtocol6(keyedProvider{version})()}
 }
 
-// server leaves resources and the data source to the framework, and answers
-// for the functions itself: their arguments are whole collections, which the
+// server leaves the resources to the framework, and answers for the functions
+// and the data source itself: their arguments are whole collections, which the
 // framework would copy through two more value models on the way to go-cty.
 type server struct {
 	tfprotov6.ProviderServer
@@ -40,6 +40,7 @@ func (s *server) GetMetadata(ctx context.Context, req *tfprotov6.GetMetadataRequ
 	if err != nil {
 		return nil, err
 	}
+	resp.DataSources = []tfprotov6.DataSourceMetadata{{TypeName: setDataSource}}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		resp.Functions = append(resp.Functions, tfprotov6.FunctionMetadata{Name: name})
 	}
@@ -51,7 +52,7 @@ func (s *server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProvid
 	if err != nil {
 		return nil, err
 	}
-	resp.Functions = signatures()
+	resp.Functions, resp.DataSourceSchemas = signatures(), map[string]*tfprotov6.Schema{setDataSource: setSchema()}
 	return resp, nil
 }
 
@@ -65,6 +66,18 @@ func (s *server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequ
 		return &tfprotov6.CallFunctionResponse{Error: &tfprotov6.FunctionError{Text: fmt.Sprintf("keyed has no function %q", req.Name)}}, nil
 	}
 	return f.call(req.Arguments), nil
+}
+
+// ValidateDataResourceConfig checks the known items, which ReadDataSource cannot
+// do for a plan: one unknown value defers it until apply.
+func (s *server) ValidateDataResourceConfig(_ context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
+	_, diagnostics := readSet(req.Config)
+	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: diagnostics}, nil
+}
+
+func (s *server) ReadDataSource(_ context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
+	state, diagnostics := readSet(req.Config)
+	return &tfprotov6.ReadDataSourceResponse{State: state, Diagnostics: diagnostics}, nil
 }
 
 func signatures() map[string]*tfprotov6.Function {

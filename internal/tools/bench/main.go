@@ -19,7 +19,7 @@ func main() {
 	if len(os.Args) > 1 && os.Args[1] == watchCommand {
 		err = watch(os.Args[2], os.Args[3:])
 	} else {
-		rounds := flag.Int("rounds", 7, "how many times to run each side")
+		rounds := flag.Int("rounds", 5, "how many times to run each side")
 		only := flag.String("only", "", "run only the rows whose names hold this text")
 		flag.Parse()
 		err = run(context.Background(), max(1, *rounds), *only)

@@ -44,21 +44,24 @@ func comparisons() []comparison {
 		{"200 instances, `keyed_set` inline", loop + ", inline", workload{200, instances(keyedSet)}, workload{200, instances(native)}, 9},
 		{"`keyed_set` on 10,000 items, output only", loop, workload{10_000, counted(keyedSet)}, workload{10_000, counted(native)}, 3.5},
 	}
-	const keys = "keys = local.items[*].name\n"
+	const names = "provider::keyed::stable_keys(local.items[*].name)"
+	const keys = "keys = " + names + "\n"
 	for _, scaled := range []struct{ name, config string }{
-		{"keyed_set", counted(keyedSet)},
-		{"stable_keys", counted(`provider::keyed::stable_keys(local.items, "name")`)},
-		{"expand", counted(`provider::keyed::expand({ as = "item", items = local.items, key = "name" }, { as = "group", from = "item.groups" })`)},
-		{"merge", counted(`provider::keyed::merge(` + native + `, { other = null })`)},
-		{"moved_blocks", counted(`provider::keyed::moved_blocks("terraform_data.this", local.items[*].name)`)},
-		{"data.keyed_set", "data \"keyed_set\" \"this\" {\n items = local.items\n key = \"name\"\n}"},
-		{"keyed_slots", "resource \"keyed_slots\" \"this\" {\n" + keys + "}"},
-		{"keyed_spread", "resource \"keyed_spread\" \"this\" {\n" + keys + "targets = [\"a\", \"b\", \"c\"]\n}"},
-		{"keyed_guard", "resource \"keyed_guard\" \"this\" {\n" + keys + "}"},
-		{"keyed_handles", "resource \"keyed_handles\" \"this\" { values = local.items[*].name }"},
-		{"migrate --plan", ""},
+		{"`keyed_set`", counted(keyedSet)},
+		{"`stable_keys`", counted(`provider::keyed::stable_keys(local.items, "name")`)},
+		{"`expand`", counted(`provider::keyed::expand({ as = "item", items = local.items, key = "name" }, { as = "group", from = "item.groups" })`)},
+		{"`merge`", counted(`provider::keyed::merge(` + native + `, { other = null })`)},
+		{"`moved_blocks`", counted(`provider::keyed::moved_blocks("terraform_data.this", local.items[*].name)`)},
+		{"`data.keyed_set`", "data \"keyed_set\" \"this\" {\n items = local.items\n key = \"name\"\n}"},
+		{"`keyed_slots`", "resource \"keyed_slots\" \"this\" {\n" + keys + "}"},
+		{"`keyed_spread`", "resource \"keyed_spread\" \"this\" {\n" + keys + "targets = [\"a\", \"b\", \"c\"]\n}"},
+		{"`keyed_guard`", "resource \"keyed_guard\" \"this\" {\n" + keys + "}"},
+		{"`keyed_handles`", "resource \"keyed_handles\" \"this\" { values = " + names + " }"},
+		{"`keyed_slots` (keys from a tuple)", "resource \"keyed_slots\" \"this\" { keys = local.items[*].name }"},
+		{"`tolist` (a tuple, no provider)", counted("tolist(local.items[*].name)")},
+		{"`migrate --plan`", ""},
 	} {
-		all = append(all, comparison{"`" + scaled.name + "` at 10,000", "itself at 1,000", workload{10_000, scaled.config}, workload{1000, scaled.config}, 12})
+		all = append(all, comparison{scaled.name + " at 10,000", "itself at 1,000", workload{10_000, scaled.config}, workload{1000, scaled.config}, 12})
 	}
 	return all
 }

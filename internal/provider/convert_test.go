@@ -1,0 +1,38 @@
+package provider
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"github.com/zclconf/go-cty/cty"
+	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/keys/keystest"
+)
+
+func TestConversionAgreesWithGoCty(t *testing.T) {
+	odd := map[string]cty.Value{
+		"": cty.EmptyObjectVal, `"<\]>`: cty.EmptyTupleVal, "é\n": cty.NullVal(cty.DynamicPseudoType), "unknown": cty.DynamicVal,
+		"typed": cty.UnknownVal(cty.List(cty.String)), "set": cty.SetVal(keystest.Items(2).AsValueSlice()), "long": keystest.Items(50),
+	}
+	for i := range 200 {
+		odd[fmt.Sprint("member", i)] = cty.MustParseNumberVal(fmt.Sprint(i, ".1"))
+	}
+	values := []cty.Value{cty.ObjectVal(odd), cty.ListVal([]cty.Value{cty.ObjectVal(odd)})}
+	for _, v := range odd {
+		values = append(values, v)
+	}
+	for _, v := range values {
+		want, err := ctymsgpack.Marshal(v, cty.DynamicPseudoType)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := decode(want, cty.DynamicPseudoType); err != nil || !got.RawEquals(v) {
+			t.Errorf("%#v was decoded as %#v: %v", v, got, err)
+		}
+		if got, err := encode(v, cty.DynamicPseudoType); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%#v was encoded as\n%q, not\n%q: %v", v, got, want, err)
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package provider
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A dynamic value travels with its type, as JSON. The type of a tuple or object
+// spells out the type of every member, so for a large collection it costs go-cty
+// more than the value does. This file handles those two kinds, and leaves the
+// others to go-cty.
+
+// splitFrom is the length from which a type is read member by member.
+const splitFrom = 1024
+
+// A typeReader reads each distinct type once. Items mostly share a few.
+type typeReader map[string]cty.Type
+
+func (r typeReader) read(source []byte) (t cty.Type, err error) {
+	if t, ok := r[string(source)]; ok {
+		return t, nil
+	}
+	if len(source) >= splitFrom {
+		if members, ok := membersOf(source, "tuple"); ok {
+			return r.tuple(members)
+		}
+		if members, ok := membersOf(source, "object"); ok {
+			return r.object(members)
+		}
+	}
+	if err = t.UnmarshalJSON(source); err == nil {
+		r[string(source)] = t
+	}
+	return t, err
+}
+
+func membersOf(source []byte, kind string) ([]byte, bool) {
+	members, ok := bytes.CutPrefix(source, []byte(`["`+kind+`",`))
+	return bytes.TrimSuffix(members, []byte("]")), ok
+}
+
+func (r typeReader) tuple(source []byte) (cty.Type, error) {
+	var members []json.RawMessage
+	err := json.Unmarshal(source, &members)
+	types := make([]cty.Type, len(members))
+	for i := 0; i < len(members) && err == nil; i++ {
+		types[i], err = r.read(members[i])
+	}
+	return cty.Tuple(types), err
+}
+
+func (r typeReader) object(source []byte) (cty.Type, error) {
+	var members map[string]json.RawMessage
+	err := json.Unmarshal(source, &members)
+	types := make(map[string]cty.Type, len(members))
+	for name, member := range members {
+		if types[name], err = r.read(member); err != nil {
+			break
+		}
+	}
+	return cty.Object(types), err
+}
+
+// A typeWriter writes what cty.Type's MarshalJSON does, in one pass.
+type typeWriter struct {
+	bytes.Buffer
+	err error
+}
+
+func (w *typeWriter) write(t cty.Type) {
+	switch {
+	case t.IsTupleType():
+		w.WriteString(`["tuple",[`)
+		for i, element := range t.TupleElementTypes() {
+			w.separate(i)
+			w.write(element)
+		}
+		w.WriteString("]]")
+	case t.IsObjectType():
+		w.WriteString(`["object",{`)
+		for i, name := range slices.Sorted(maps.Keys(t.AttributeTypes())) {
+			w.separate(i)
+			w.add(json.Marshal(name))
+			w.WriteByte(':')
+			w.write(t.AttributeTypes()[name])
+		}
+		w.WriteString("}]")
+	default:
+		w.add(t.MarshalJSON())
+	}
+}
+
+func (w *typeWriter) separate(index int) {
+	if index > 0 {
+		w.WriteByte(',')
+	}
+}
+
+func (w *typeWriter) add(text []byte, err error) {
+	w.Write(text)
+	w.err = cmp.Or(w.err, err)
+}
