@@ -2,8 +2,6 @@ package keys
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
@@ -35,9 +33,6 @@ func (k *keyer) reportAbsences() {
 	}
 }
 
-// plainName matches what people call attributes and columns.
-var plainName = regexp.MustCompile(`^[\pL_][\pL\pN_ .:/()#-]{0,63}$`)
-
 // explainAbsence says why an item has nothing at a path, when no damaged form
 // of the name is there either.
 func explainAbsence(p path, found lookup, siblings []item) string {
@@ -53,8 +48,8 @@ func explainAbsence(p path, found lookup, siblings []item) string {
 		return fmt.Sprintf(`No attribute has exactly the name %s, and it is not a valid path. Write a name with punctuation in brackets: "tags[\"a.b/c\"]".`, message.Quote(p.source))
 	case len(names) == 0:
 		return remedy
-	case slices.ContainsFunc(names, func(name string) bool { return !plainName.MatchString(name) }):
-		// These may be a row of data, secrets and all, so they are not shown.
+	case len(found.taken) == 0 && isAllText(found.value):
+		// In a table with no header the names are a row of data, secrets and all.
 		return remedy + " If this is a CSV file, check that its first line is the header."
 	default:
 		return fmt.Sprintf("%s The attributes there are %s.", remedy, message.List(message.QuoteAll(names)))

@@ -42,7 +42,7 @@ func repeats(n int, identity func(int) string) [][]int {
 // rest.
 func (k *keyer) resolveClashes(items []item) {
 	identity := func(i int) string { return items[i].key }
-	if k.spec.letterCase == caseUnique && !k.spec.unknown["hash"] {
+	if k.spec.letterCase == caseUnique && k.spec.hash == 0 {
 		identity = func(i int) string { return foldCase(items[i].key) }
 	}
 	for _, group := range repeats(len(items), identity) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -107,6 +109,16 @@ func (k *keyer) isOneColumn(it *item, column string) bool {
 	for _, d := range foreignDelimiters {
 		if strings.Contains(column, d.text) {
 			k.problems.Add(it.place()+" is a row that was not split into cells.", explainDelimiter(column, d.text, d.name))
+			return false
+		}
+	}
+	return true
+}
+
+// isAllText reports whether a record could be a row from csvdecode.
+func isAllText(record cty.Value) bool {
+	for _, cell := range record.Elements() {
+		if _, ok := text(cell); !ok {
 			return false
 		}
 	}

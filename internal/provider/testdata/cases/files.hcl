@@ -50,7 +50,7 @@ case "a title above the header" {
 }
 
 case "no header" {
-  got   = provider::keyed::keyed_set(csvdecode("ann@example.test,hunter2\nben@example.test,hunter3\n"), "email")
+  got   = provider::keyed::keyed_set(csvdecode("ann,hunter2\nben,hunter3\n"), "email")
   error = ["first line is the header"]
   never = ["hunter"]
 }

@@ -251,3 +251,8 @@ case "twenty problems and a count" {
   error = ["25 problems", "items[19]", "And 5 more"]
   never = ["items[20]"]
 }
+
+case "a path that is not near any name" {
+  got   = provider::keyed::keyed_set([{ login = "a", uid = 1 }], "name")
+  error = ["items[0].name is absent", "The attributes there are \"login\" and \"uid\""]
+}

@@ -62,3 +62,8 @@ case "items that cannot be identical" {
   got   = provider::keyed::keyed_set([{ n = "a", id = local.unknown, v = 1 }, { n = "a", id = "x", v = 2 }], { key = "n", on_duplicate = "merge_identical" })
   error = ["They differ in \"v\""]
 }
+
+case "hashed parts may differ by case, whatever the separator" {
+  got     = provider::keyed::keyed_set(["Kim", "kim"], { hash = 8, separator = local.unknown })
+  unknown = true
+}
