@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -78,6 +77,9 @@ func (l *lab) compare(ctx context.Context, c comparison, rounds int) (ours, base
 }
 
 func (l *lab) peakMemory(ctx context.Context, work workload) (float64, error) {
+	if !usesProduct(work) {
+		return 0, nil
+	}
 	run, err := l.prepare(ctx, l.watched, work)
 	if err != nil {
 		return 0, err
@@ -100,7 +102,7 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 	}
 	config := "locals {\n items = jsondecode(file(\"items.json\"))\n}\n" + work.config
 	// A baseline does not even start the provider.
-	if strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`) {
+	if usesProduct(work) {
 		config = testbed.Requirements + config
 	}
 	items, err := ctyjson.SimpleJSONValue{Value: keystest.Items(work.items)}.MarshalJSON()

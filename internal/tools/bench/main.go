@@ -51,15 +51,22 @@ func run(ctx context.Context, rounds int, only string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
-		memory := fmt.Sprintf("%.0f MB", ours.megabytes)
-		if baseline.megabytes > 0 {
-			memory += fmt.Sprintf(" (%.1fx of %.0f MB)", ours.megabytes/baseline.megabytes, baseline.megabytes)
-		}
-		ratio, verdict := ours.seconds/baseline.seconds, ""
-		if ratio > c.target {
-			verdict = ", missed"
-		}
-		fmt.Printf("| %s | %s | %.2f s | %.2f s | %.2fx | %gx%s | %s |\n", c.name, c.against, ours.seconds, baseline.seconds, ratio, c.target, verdict, memory)
+		fmt.Println(row(c, ours, baseline))
 	}
 	return nil
+}
+
+func row(c comparison, ours, baseline measurement) string {
+	ratio := ours.seconds / baseline.seconds
+	var target, memory string
+	if usesProduct(c.ours) {
+		target, memory = fmt.Sprintf("%gx", c.target), fmt.Sprintf("%.0f MB", ours.megabytes)
+		if ratio > c.target {
+			target += ", missed"
+		}
+	}
+	if usesProduct(c.baseline) {
+		memory += fmt.Sprintf(" (%.1fx of %.0f MB)", ours.megabytes/baseline.megabytes, baseline.megabytes)
+	}
+	return fmt.Sprintf("| %s | %s | %.2f s | %.2f s | %.2fx | %s | %s |", c.name, c.against, ours.seconds, baseline.seconds, ratio, target, memory)
 }

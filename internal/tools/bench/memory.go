@@ -42,6 +42,9 @@ func (w watcher) peakDuring(work func() error) (float64, error) {
 		bytes, parseErr := strconv.ParseFloat(field, 64)
 		peak, err = max(peak, bytes/1e6), errors.Join(err, parseErr)
 	}
+	if peak == 0 {
+		err = errors.Join(err, errors.New("no provider ran to its end"))
+	}
 	return peak, err
 }
 

@@ -2,6 +2,8 @@
 
 package main
 
+import "strings"
+
 // A comparison is one row of the table.
 type comparison struct {
 	name, against  string
@@ -14,6 +16,10 @@ type comparison struct {
 type workload struct {
 	items  int
 	config string
+}
+
+func usesProduct(work workload) bool {
+	return work.config == "" || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
 }
 
 const (
