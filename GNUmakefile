@@ -6,6 +6,11 @@ PLUGINS ?= $(HOME)/.terraform.d/plugins
 OBTAIN := go run ./internal/tools/obtain
 DOCS ?= docs
 
+# Runs tfplugindocs, which needs terraform, and shows its log only if it fails.
+tfplugindocs = cli=$$($(OBTAIN) terraform) && \
+	log=$$(PATH="$$(dirname "$$cli"):$$PATH" CHECKPOINT_DISABLE=1 go tool tfplugindocs $(1) --provider-name keyed 2>&1) || \
+	{ echo "$$log"; exit 1; }
+
 .PHONY: build install demo test lint docs docs-check bench release-check
 
 build:
@@ -42,12 +47,11 @@ release-check:
 	go run ./internal/tools/releasecheck $(if $(ALL),-all)
 
 docs:
-	cli=$$($(OBTAIN) terraform) && PATH="$$(dirname "$$cli"):$$PATH" CHECKPOINT_DISABLE=1 \
-		go tool tfplugindocs generate --provider-name keyed --rendered-website-dir $(DOCS) >/dev/null
+	@$(call tfplugindocs,generate --rendered-website-dir $(DOCS))
+	rm $(DOCS)/functions/set.md # See templates/functions/set.md.tmpl.
 
 docs-check:
 	rm -rf .scratch/docs
 	$(MAKE) docs DOCS=.scratch/docs
 	@diff -ru docs .scratch/docs || { echo "docs/ is out of date: run make docs"; exit 1; }
-	cli=$$($(OBTAIN) terraform) && PATH="$$(dirname "$$cli"):$$PATH" CHECKPOINT_DISABLE=1 \
-		go tool tfplugindocs validate --provider-name keyed >/dev/null
+	@$(call tfplugindocs,validate)

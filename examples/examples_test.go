@@ -1,0 +1,126 @@
+package examples
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/lint"
+	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
+)
+
+func TestMain(m *testing.M) { acctest.Main(m) }
+
+// sources returns the text of the .tf files in each folder that has any.
+func sources(t *testing.T) map[string]string {
+	t.Helper()
+	all := map[string]string{}
+	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && filepath.Ext(path) == ".tf" {
+			all[filepath.Dir(path)] += read(t, path)
+		}
+		return err
+	})
+	if err != nil || len(all) == 0 {
+		t.Fatalf("no examples: %v", err)
+	}
+	return all
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// A comment beside an output's value is what it must be, as JSON.
+var promisedOutput = regexp.MustCompile(`output "(\w+)" \{\n  value = .*? # (.*)`)
+
+func TestAccExamples(t *testing.T) {
+	for dir, source := range sources(t) {
+		t.Run(dir, func(t *testing.T) {
+			t.Parallel()
+			w := acctest.Bare(t)
+			if err := os.CopyFS(w.Dir, os.DirFS(dir)); err != nil {
+				t.Fatal(err)
+			}
+			if !strings.Contains(source, "required_providers") {
+				w.File("versions.tf", testbed.Requirements)
+			}
+			w.Must("fmt", "-check", "-diff")
+			if filepath.Dir(dir) == "modules" {
+				acctest.Says(t, w.Must("test"), "pass", ", 0 failed")
+				return
+			}
+			w.Apply()
+			plan, promises := w.Plan().DoesNothing(), promisedOutput.FindAllStringSubmatch(source, -1)
+			if len(promises) != len(plan.JSON.OutputChanges) {
+				t.Errorf("%d of %d outputs say what they are", len(promises), len(plan.JSON.OutputChanges))
+			}
+			for _, promise := range promises {
+				var want any
+				if err := json.Unmarshal([]byte(promise[2]), &want); err != nil {
+					t.Fatal(err)
+				}
+				plan.Gives(promise[1], want)
+			}
+		})
+	}
+}
+
+func TestAccMigrationGuide(t *testing.T) {
+	w := acctest.New(t).Config(read(t, "migrate/before/main.tf"))
+	w.Apply()
+	w.Config(read(t, "migrate/after/main.tf"))
+	cmd := exec.CommandContext(t.Context(), w.Provider, "migrate", "--cli", w.CLI)
+	cmd.Dir, cmd.Env = w.Dir, w.Env
+	out, err := cmd.CombinedOutput()
+	if diff := cmp.Diff(read(t, "migrate/output.txt"), string(out)); err != nil || diff != "" {
+		t.Errorf("-want +got: %v\n%s", err, diff)
+	}
+	w.Plan().DoesNothing()
+}
+
+func TestLintFindsOnlyTheCounterExamples(t *testing.T) {
+	got := map[string]string{}
+	for dir, source := range sources(t) {
+		for _, finding := range lint.Module([]lint.File{{Name: dir, Source: []byte(source)}}) {
+			got[dir] += fmt.Sprint(finding.Rule, " ")
+		}
+	}
+	if diff := cmp.Diff(map[string]string{"safe-deletion": "count-index index-key ", "migrate/before": "count-index "}, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+// What is written out in a page is tested by being part of an example.
+func TestPagesShowOnlyTestedConfiguration(t *testing.T) {
+	var tested strings.Builder
+	for _, source := range sources(t) {
+		tested.WriteString(source)
+	}
+	pages, err := filepath.Glob("../templates/*/*.tmpl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	block := regexp.MustCompile("(?s)```(?:terraform|hcl)\n(.*?)```")
+	for _, page := range append(pages, "../README.md", "../templates/index.md.tmpl") {
+		for _, found := range block.FindAllStringSubmatch(read(t, page), -1) {
+			if !strings.Contains(tested.String(), found[1]) {
+				t.Errorf("%s shows this, which is in no example:\n%s", page, found[1])
+			}
+		}
+	}
+}

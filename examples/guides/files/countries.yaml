@@ -1,0 +1,2 @@
+- code: se
+- code: "no" # Without the quotes, YAML reads this as false.
