@@ -2,6 +2,8 @@ package ledger
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
@@ -19,23 +21,33 @@ type Renames struct {
 // leave are not in the result.
 func successors[V any](held map[string]V, wanted set[string], renames Renames, problems *message.Problems) map[string]string {
 	next := make(map[string]string, len(held))
+	// leaving holds the keys that go with no entry to carry them.
+	var leaving []string
 	for key := range held {
 		if wanted[key] {
 			next[key] = key
+		} else if _, carried := renames.Now[key]; !carried {
+			leaving = append(leaving, key)
 		}
 	}
+	slices.Sort(leaving)
 	isHeld := func(key string) bool { _, ok := held[key]; return ok }
 	claimed := map[string]string{}
 	for _, old := range sortedKeys(renames.Now) {
-		if !isHeld(old) {
-			continue
-		}
 		target := renames.destination(old, func(key string) bool { return wanted[key] || isHeld(key) })
 		refuse := func(reason, remedy string) {
 			problems.Add(fmt.Sprintf("renamed carries %s to %s, but %s.", message.Quote(old), message.Quote(target), reason), remedy)
 		}
 		introduced := renames.Applied[old] != renames.Now[old]
 		switch {
+		case !isHeld(old):
+			// A module's renames also reach callers who never had the old key.
+			if !introduced || !wanted[target] || isHeld(target) || problems.Full() {
+				continue
+			}
+			if guess := message.DidYouMean(old, leaving); guess != "" {
+				refuse("there is no such old key", strings.TrimSpace(guess)+" If not, remove that key in an apply of its own.")
+			}
 		case !wanted[old] && wanted[target] && !isHeld(target):
 			if rival, ok := claimed[target]; ok {
 				refuse("it also carries "+message.Quote(rival)+" there", "Keep one of the two entries.")

@@ -28,6 +28,8 @@ func TestSuccessors(t *testing.T) {
 		"ahead of the edit":      {"a", "a", "a=b", "a=a", ""},
 		"back again":             {"b", "a", "a=b b=a", "b=a", ""},
 		"a misspelt new key":     {"a", "b", "a=bb", "", "that is not in keys"},
+		"a misspelt old key":     {"web", "site", "wep=site", "", `Did you mean "web"?`},
+		"another caller's key":   {"db", "site", "web=site", "", ""},
 		"the old key stays":      {"a", "a b", "a=b", "a=a", "both are in keys"},
 		"onto a key with an own": {"a b", "b", "a=b", "b=b", "has an entry of its own"},
 		"through a held key":     {"a b", "c", "a=b b=c", "b=c", "has an entry of its own"},

@@ -49,6 +49,7 @@ func TestAccNonsenseInStateIsAnError(t *testing.T) {
 		{`"cow": 30`, `"cow": 10`, `"ant" and "cow" both hold 10.`},
 		{`"cow": 30`, `"cow": null`, `slots["cow"] is null.`},
 		{`"ant": "z2",`, ``, `"ant" is in keys, but not in assignments.`},
+		{`"0": "id-a",`, ``, `values and map differ in length.`},
 		{`"2": "id-c"`, `"2": "id-a"`, `The handles "0" and "2" hold the same value.`},
 	} {
 		rewrite(t, withState(t, "v1.tfstate"), "terraform.tfstate", c.old, c.replacement).Refuses("plan", "Damaged state", c.phrase)
