@@ -77,26 +77,26 @@ type search struct {
 
 func (m *module) search() search { return search{m, map[expression]bool{}} }
 
-// any reports whether the test holds for anything that e may stand for.
-func (s search) any(e expression, test func(expression) bool) bool {
+// mayBe reports whether the test holds for anything that e may stand for.
+func (s search) mayBe(e expression, test func(expression) bool) bool {
 	switch t := e.(type) {
 	case nil:
 		return false
 	case *hclsyntax.ParenthesesExpr:
-		return s.any(t.Expression, test)
+		return s.mayBe(t.Expression, test)
 	case *hclsyntax.TemplateWrapExpr:
-		return s.any(t.Wrapped, test)
+		return s.mayBe(t.Wrapped, test)
 	case *hclsyntax.ObjectConsKeyExpr:
-		return hcl.ExprAsKeyword(t.Wrapped) == "" && s.any(t.Wrapped, test)
+		return hcl.ExprAsKeyword(t.Wrapped) == "" && s.mayBe(t.Wrapped, test)
 	case *hclsyntax.ConditionalExpr:
-		return s.any(t.TrueResult, test) || s.any(t.FalseResult, test)
+		return s.mayBe(t.TrueResult, test) || s.mayBe(t.FalseResult, test)
 	}
 	if names := plainReference(e); len(names) > 1 && names[0] == "local" {
 		definition := s.locals[names[1]]
 		for _, name := range names[2:] {
 			definition = memberOf(definition, name)
 		}
-		return s.once(definition) && s.any(definition, test)
+		return s.once(definition) && s.mayBe(definition, test)
 	}
 	return test(e)
 }
@@ -137,7 +137,7 @@ func itemName(item hclsyntax.ObjectConsItem) string {
 // builtFrom reports whether a value that passes the test goes into the text or
 // number that e makes. One that only selects from a collection does not.
 func (s search) builtFrom(e expression, test func(expression) bool) bool {
-	return s.any(e, func(e expression) bool {
+	return s.mayBe(e, func(e expression) bool {
 		var operands []expression
 		switch t := e.(type) {
 		case *hclsyntax.TemplateExpr:

@@ -13,7 +13,7 @@ type keyTest func(key expression, loop *hclsyntax.ForExpr) bool
 
 // anyKey reports whether the test holds for any of the keys of a for_each.
 func (s search) anyKey(forEach expression, test keyTest) bool {
-	return s.any(forEach, func(e expression) bool {
+	return s.mayBe(forEach, func(e expression) bool {
 		switch t := e.(type) {
 		case *hclsyntax.ObjectConsExpr:
 			return slices.ContainsFunc(t.Items, func(item hclsyntax.ObjectConsItem) bool { return test(item.KeyExpr, nil) })
@@ -36,7 +36,7 @@ func (s search) anyKey(forEach expression, test keyTest) bool {
 }
 
 func (s search) anyElement(list expression, test keyTest) bool {
-	return s.any(list, func(e expression) bool {
+	return s.mayBe(list, func(e expression) bool {
 		if arguments, ok := call(e, "compact", "concat", "distinct", "flatten", "sort", "tolist", "toset"); ok {
 			return slices.ContainsFunc(arguments, func(argument expression) bool { return s.anyElement(argument, test) })
 		}

@@ -14,7 +14,7 @@ const listFunctions = "chunklist compact concat csvdecode distinct flatten keys 
 // isList reports whether e is certainly a list of items. A range of numbers is
 // not one, since its elements have no identity but their position.
 func (s search) isList(e expression) bool {
-	return s.any(e, func(e expression) bool {
+	return s.mayBe(e, func(e expression) bool {
 		switch t := e.(type) {
 		case *hclsyntax.TupleConsExpr:
 			return len(t.Exprs) > 1
@@ -46,7 +46,7 @@ func isListAt(t cty.Type, attributes []string) bool {
 // isFleet reports whether e is a number of things that are alike: range(n), or
 // the instances of a count that does not come from a list.
 func (s search) isFleet(e expression) bool {
-	return s.any(e, func(e expression) bool {
+	return s.mayBe(e, func(e expression) bool {
 		if splat, ok := e.(*hclsyntax.SplatExpr); ok {
 			return s.isFleet(splat.Source)
 		}
@@ -61,7 +61,7 @@ func (s search) isFleet(e expression) bool {
 // listCounted returns the collection whose length e is, or nil. A length in a
 // condition does not count: that is an on/off switch.
 func (s search) listCounted(e expression) (list expression) {
-	s.any(e, func(e expression) bool {
+	s.mayBe(e, func(e expression) bool {
 		var operands []expression
 		if arguments, ok := call(e, "length"); ok && !s.isFleet(arguments[0]) {
 			list = arguments[0]
@@ -80,7 +80,7 @@ func (s search) listCounted(e expression) (list expression) {
 
 // listIndexed returns the list whose indexes are the elements of e, or nil.
 func (s search) listIndexed(e expression) (list expression) {
-	s.any(e, func(e expression) bool {
+	s.mayBe(e, func(e expression) bool {
 		if arguments, ok := call(e, "range"); ok {
 			list = s.listCounted(arguments[min(1, len(arguments)-1)])
 		}

@@ -32,7 +32,7 @@ func (m *module) positionsOf(b *block) []position {
 		return []position{{[]string{"count", "index"}, list}}
 	}
 	var positions []position
-	m.search().any(b.argument("for_each"), func(e expression) bool {
+	m.search().mayBe(b.argument("for_each"), func(e expression) bool {
 		loop, ok := e.(*hclsyntax.ForExpr)
 		if !ok {
 			return false

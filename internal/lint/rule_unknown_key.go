@@ -57,7 +57,7 @@ func (m *module) ownerOfID(e expression, loop *hclsyntax.ForExpr) (owner *block)
 
 // instancesOf returns the block whose instances e is a collection of, or nil.
 func (m *module) instancesOf(e expression) (owner *block) {
-	m.search().any(e, func(e expression) bool {
+	m.search().mayBe(e, func(e expression) bool {
 		if arguments, ok := call(e, "values"); ok {
 			e = arguments[0]
 		}
