@@ -64,7 +64,9 @@ func TestAccExamples(t *testing.T) {
 				acctest.Says(t, w.Must("test"), "pass", ", 0 failed")
 				return
 			}
-			w.Apply()
+			first := w.Plan()
+			acctest.NeverSays(t, first.Text, "example-1") // The examples' password.
+			first.Apply()
 			plan, promises := w.Plan().DoesNothing(), promisedOutput.FindAllStringSubmatch(source, -1)
 			if len(promises) != len(plan.JSON.OutputChanges) {
 				t.Errorf("%d of %d outputs say what they are", len(promises), len(plan.JSON.OutputChanges))

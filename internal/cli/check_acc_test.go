@@ -34,6 +34,22 @@ func TestAccCheckUnderCount(t *testing.T) {
 	}
 }
 
+func TestAccCheckCatchesAnotherWorkspacesMoves(t *testing.T) {
+	t.Parallel()
+	w := acctest.Bare(t).Config(repeated(usersAndPasswords, "count"))
+	w.Vars(users("ann ben")).Apply()
+	w.Config(repeated(usersAndPasswords, "u.name")).File("moved.tf", `
+		moved {
+		  from = terraform_data.user[0]
+		  to   = terraform_data.user["ben"]
+		}
+		moved {
+		  from = terraform_data.user[1]
+		  to   = terraform_data.user["ann"]
+		}`)
+	acctest.Says(t, run(t, w, 2, "check"), `"ann" moves from user["ben"] to user["ann"], replacing "ben"`, "Correct any moved block")
+}
+
 func wantNoMovedFile(t *testing.T, w *acctest.Workspace) {
 	t.Helper()
 	if _, err := os.Stat(filepath.Join(w.Dir, "moved.tf")); err == nil {
