@@ -5,6 +5,7 @@ PLATFORM = $(shell go env GOOS)_$(shell go env GOARCH)
 PLUGINS ?= $(HOME)/.terraform.d/plugins
 OBTAIN := go run ./internal/tools/obtain
 DOCS ?= docs
+PACKAGES ?= ./...
 
 # Runs tfplugindocs, which needs terraform, and shows its log only if it fails.
 tfplugindocs = cli=$$($(OBTAIN) terraform) && \
@@ -27,9 +28,9 @@ install: build
 demo:
 	@go run ./internal/tools/demo
 
-# TF_ACC_TERRAFORM_PATH chooses the CLI; RUN chooses the tests.
+# TF_ACC_TERRAFORM_PATH chooses the CLI; RUN and PACKAGES choose the tests.
 test:
-	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m -run '$(RUN)' ./...
+	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m -run '$(RUN)' $(PACKAGES)
 
 lint:
 	@unformatted=$$(gofmt -l main.go internal); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
