@@ -116,14 +116,6 @@ func (w *Workspace) Plan(args ...string) Plan {
 	return Plan{JSON: plan, Text: text, w: w}
 }
 
-// Output decodes an output's value from the state.
-func (w *Workspace) Output(name string, into any) {
-	w.t.Helper()
-	if err := json.Unmarshal([]byte(w.Must("output", "-json", name)), into); err != nil {
-		w.t.Fatal(err)
-	}
-}
-
 // IDs returns the id of each instance in the state that has one.
 func (w *Workspace) IDs() map[string]string {
 	w.t.Helper()
