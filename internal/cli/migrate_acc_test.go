@@ -127,6 +127,34 @@ func TestAccMigrateFromIndexKeysAndOnToAnotherFormat(t *testing.T) {
 	wantMoved(t, w, forAll(renames{`["Cat"]`: `["cat"]`, `["Ann"]`: `["ann"]`, `["Ben"]`: `["ben"]`}, true), nil)
 }
 
+func TestAccMigrateFindsSiblingsThroughOtherBlocks(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t).Config(repeated(usersAndPasswords, "count"))
+	w.Vars(users("ben ann")).Apply()
+	w.Config(`
+		variable "users" {}
+		locals {
+		  users = provider::keyed::keyed_set(var.users, "name")
+		}
+		resource "keyed_guard" "users" { keys = keys(local.users) }
+
+		resource "terraform_data" "user" {
+		  for_each         = keyed_guard.users.checked
+		  triggers_replace = each.key
+		  input            = local.users[each.key].size
+		}
+		resource "terraform_data" "password" {
+		  for_each = local.users
+		  input    = { length = 16 }
+		}
+		resource "terraform_data" "login" {
+		  for_each         = terraform_data.password
+		  triggers_replace = [terraform_data.user[each.key].id, each.value.id]
+		}`)
+	run(t, w, 0, "migrate")
+	w.Plan().Does(testbed.Actions{"keyed_guard.users": testbed.Create, full(`login["ann"]`): testbed.Keep})
+}
+
 func TestAccMigrateAwkwardKeys(t *testing.T) {
 	t.Parallel()
 	keys := []string{`a"b`, `c\d`, "e f", "g.h", "${v}", "%{w}", "$${x}", "i\x1b[0m\n", "'=é"}

@@ -105,6 +105,9 @@ func (c *collection) finish() {
 	slices.SortFunc(c.news, byKey)
 }
 
+// name is how the collection's own module refers to it.
+func (c *collection) name() string { return c.address.Last().Type + "." + c.address.Last().Name }
+
 func (c *collection) block() (block, bool) {
 	b, ok := c.plan.blocks[c.address.InConfiguration().String()]
 	return b, ok

@@ -11,17 +11,13 @@ import (
 func families(collections []*collection) [][]*collection {
 	byName := map[string]*collection{}
 	for _, c := range collections {
-		byName[c.address.Last().Type+"."+c.address.Last().Name] = c
+		byName[c.name()] = c
 	}
 	type likeness struct{ source, oldKeys, newKeys string }
 	places := map[likeness]int{}
 	var groups [][]*collection
 	for _, c := range collections {
-		source := sourceOf(c, byName)
-		if source == "" {
-			continue
-		}
-		like := likeness{source, keysOf(c.olds), keysOf(c.news)}
+		like := likeness{sourceOf(c, byName), keysOf(c.olds), keysOf(c.news)}
 		if _, ok := places[like]; !ok {
 			places[like], groups = len(groups), append(groups, nil)
 		}
@@ -32,25 +28,32 @@ func families(collections []*collection) [][]*collection {
 	})
 }
 
-// sourceOf names what a collection repeats over, following one that repeats
-// over another. It is empty if that cannot be told.
+// sourceOf names what a collection repeats over. It follows one that repeats
+// over another, or over the result of one of this provider's resources. A block
+// that repeats over a literal is its own source.
 func sourceOf(c *collection, byName map[string]*collection) string {
-	source := ""
+	b, _ := c.block()
+	over := b.repeatsOver
 	for range len(byName) {
-		b, _ := c.block()
-		if len(b.repeatsOver) == 0 && source == "" {
-			// A literal: only those that repeat over this very block are kin.
-			return c.address.Last().Type + "." + c.address.Last().Name
-		}
-		if len(b.repeatsOver) == 0 {
+		if len(over) == 0 {
 			break
 		}
-		source = strings.Join(b.repeatsOver, " ")
-		if c = byName[source]; c == nil {
-			break
+		// References are sorted, so a block comes before its attributes.
+		next := byName[over[0]]
+		if next == nil || slices.ContainsFunc(over[1:], func(r string) bool { return !strings.HasPrefix(r, over[0]+".") }) {
+			return strings.Join(over, " ")
+		}
+		b, _ = next.block()
+		switch {
+		case strings.HasPrefix(over[0], "keyed_") && len(b.repeatsOver) == 0:
+			c, over = next, references(b.arguments["keys"])
+		case len(over) == 1:
+			c, over = next, b.repeatsOver
+		default:
+			return strings.Join(over, " ")
 		}
 	}
-	return source
+	return c.name()
 }
 
 func keysOf(instances []*instance) string {
