@@ -51,14 +51,15 @@ func openMovedFile(name string) (*movedFile, error) {
 	if diags.HasErrors() {
 		return nil, message.Error(fmt.Sprintf("Cannot append to a file that does not parse: %s", diags), "Correct it, or choose another file with --out.")
 	}
-	neighbours, err := movesInModule(filepath.Dir(name))
+	neighbours, err := movesBeside(name)
 	f.existing = append(address.MovesIn(own.Body), neighbours...)
 	return f, err
 }
 
-// movesInModule reads what it can of each file. The CLI reports those that do
-// not parse.
-func movesInModule(dir string) ([]address.Move, error) {
+// movesBeside reads what it can of the other files in a file's module. The CLI
+// reports those that do not parse.
+func movesBeside(path string) ([]address.Move, error) {
+	dir := filepath.Dir(path)
 	entries, err := os.ReadDir(dir)
 	var moves []address.Move
 	parser := hclparse.NewParser()
@@ -68,7 +69,7 @@ func movesInModule(dir string) ([]address.Move, error) {
 		if isJSON {
 			parse = parser.ParseJSONFile
 		}
-		if !isConfiguration(name) {
+		if !isConfiguration(name) || entry.Name() == filepath.Base(path) {
 			continue
 		}
 		if file, _ := parse(filepath.Join(dir, entry.Name())); file != nil {

@@ -37,8 +37,10 @@ func (r Report) Unwritten(existing []address.Move, forget bool) []address.Move {
 		for _, m := range o.Moves {
 			moves = append(moves, m.Move)
 		}
-		for _, gone := range filter(o.Gone, func(Fate) bool { return forget }) {
-			moves = append(moves, address.Forgetting(gone.Address))
+		if forget {
+			for _, gone := range o.Gone {
+				moves = append(moves, address.Forgetting(gone.Address))
+			}
 		}
 	}
 	written := newWrittenMoves(existing)

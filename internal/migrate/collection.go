@@ -26,6 +26,7 @@ type collection struct {
 
 	oldIndex, newIndex func() index
 	carriers           func() *carriers
+	lookalikes         func() []match
 }
 
 // collectionsIn groups the objects that a module instance had, and those it
@@ -79,6 +80,7 @@ func (p *Plan) newCollection(at address.Address) *collection {
 	c.oldIndex = sync.OnceValue(func() index { return indexOf(c.olds) })
 	c.newIndex = sync.OnceValue(func() index { return indexOf(c.news) })
 	c.carriers = sync.OnceValue(c.findCarriers)
+	c.lookalikes = sync.OnceValue(c.findLookalikes)
 	return c
 }
 
@@ -103,6 +105,15 @@ func (c *collection) finish() {
 	byKey := func(a, b *instance) int { return a.key.Compare(b.key) }
 	slices.SortFunc(c.olds, byKey)
 	slices.SortFunc(c.news, byKey)
+}
+
+// newByKey finds the new instances by their keys' text.
+func (c *collection) newByKey() map[string]*instance {
+	byKey := make(map[string]*instance, len(c.news))
+	for _, in := range c.news {
+		byKey[in.key.Text()] = in
+	}
+	return byKey
 }
 
 // name is how the collection's own module refers to it.
@@ -130,11 +141,11 @@ func areNumbered(instances []*instance) bool {
 	})
 }
 
-// lookalikes pairs each new instance with the old one that has all its known
+// findLookalikes pairs each new instance with the old one that has all its known
 // attributes, where neither could be confused with any other. Counting every
 // instance, matched or not, is what keeps the last of several identical
 // passwords from passing to a newcomer.
-func (c *collection) lookalikes() []match {
+func (c *collection) findLookalikes() []match {
 	var matches []match
 	for _, in := range c.news {
 		if old := c.oldIndex().only(in.features()...); old != nil && c.newIndex().only(in.features()...) == in {

@@ -35,7 +35,8 @@ func ParseOldKeys(text string) (OldKeys, error) {
 		}
 		if collection, err := address.Parse(text[:i]); err == nil && collection.Last().Key == (address.Key{}) {
 			given := OldKeys{collection: collection}
-			return given, given.decode(text[i+1:])
+			err := given.decode(text[i+1:])
+			return given, err
 		}
 	}
 	return OldKeys{}, message.Error("--old-keys does not start with the address of a resource or module call, and \"=\".", oldKeysForm)
@@ -86,10 +87,7 @@ func (g OldKeys) covers(c *collection) bool {
 
 // apply matches as the user says, unless the plan shows that to be wrong.
 func (g OldKeys) apply(c *collection) error {
-	byKey := make(map[string]*instance, len(c.news))
-	for _, in := range c.news {
-		byKey[in.key.Text()] = in
-	}
+	byKey := c.newByKey()
 	for _, old := range c.olds {
 		key, listed := g.newKeys[old.was.Text()]
 		if !listed {

@@ -93,15 +93,16 @@ func (c *collection) isShared(f feature) bool {
 func (c *collection) markLeftovers() {
 	arrivals := filter(c.news, (*instance).open)
 	newKeys := indexKeys(arrivals)
+	positional := arePositions(c.olds)
 	// Where real keys stay, the key format has not changed.
-	sameFormat := !arePositions(c.olds) && slices.ContainsFunc(c.olds, func(old *instance) bool { return old.twin != nil && old.was == old.key })
+	sameFormat := !positional && slices.ContainsFunc(c.olds, func(old *instance) bool { return old.twin != nil && old.was == old.key })
 	for _, old := range filter(c.olds, (*instance).open) {
 		switch {
 		case old.gone != "":
 		case len(arrivals) == 0 && c.resembles == nil:
 			old.gone = "no new instance is left for it"
 		case old.doubt != "" || old.probable != nil:
-		case !old.key.IsName() || arePositions(c.olds):
+		case !old.key.IsName() || positional:
 			old.doubt = "its key is a position, and nothing shows which new instance it is"
 		case newKeys.anyIn(old.key.Text()):
 			old.doubt = "its key reads like a new one, but no attribute confirms it"

@@ -124,8 +124,8 @@ func undisputed(matches []match) []match {
 		claims[m.old]++
 		claims[m.new]++
 	}
-	return slices.DeleteFunc(matches, func(m match) bool {
-		return claims[m.old] > 1 || claims[m.new] > 1 || m.old.partner != nil || m.new.partner != nil
+	return filter(matches, func(m match) bool {
+		return claims[m.old] == 1 && claims[m.new] == 1 && m.old.partner == nil && m.new.partner == nil
 	})
 }
 

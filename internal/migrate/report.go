@@ -81,6 +81,8 @@ type Remedy struct {
 // Settled reports whether nothing is left for a person to decide.
 func (o Outcome) Settled() bool { return len(o.Probable)+len(o.Shifts)+len(o.Unresolved) == 0 }
 
+func (o Outcome) isNews() bool { return len(o.Moves)+len(o.Gone)+len(o.Created) > 0 || !o.Settled() }
+
 // Findings keeps what would be an accident if the plan were applied as it is.
 func (r Report) Findings() Report {
 	var findings Report

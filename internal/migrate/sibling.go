@@ -124,10 +124,7 @@ func leadersOf(family []*collection) (map[string]*instance, bool) {
 // follow takes all the leaders' matches, or none if the collection's own
 // attributes speak against any: its list may have been in another order.
 func (c *collection) follow(leaders map[string]*instance) {
-	byKey := make(map[string]*instance, len(c.news))
-	for _, in := range c.news {
-		byKey[in.key.Text()] = in
-	}
+	byKey := c.newByKey()
 	var matches []match
 	for _, old := range c.olds {
 		if leader := leaders[old.was.Text()]; leader != nil && old.partner == nil && old.gone == "" {

@@ -25,5 +25,3 @@ func (r Report) After(later Report, forgot bool) Report {
 	}
 	return filter(joined, Outcome.isNews)
 }
-
-func (o Outcome) isNews() bool { return len(o.Moves)+len(o.Gone)+len(o.Created) > 0 || !o.Settled() }
