@@ -2,6 +2,7 @@ package keys
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -28,16 +29,15 @@ func Expand(arguments []cty.Value) (cty.Value, error) {
 		return cty.DynamicVal, report.err()
 	}
 	var levels []*level
-	known, whole := true, true
+	known := true
 	for i, argument := range arguments {
 		l := parseLevel(argument, levels, &report.Problems)
 		levels = append(levels, l)
-		whole = whole && l != nil
 		known = l != nil && l.populate(&report.Problems) && known
 		report.blame(i)
 	}
 	var rows []row
-	if whole {
+	if !slices.Contains(levels, nil) {
 		rows = buildRows(levels, &report.Problems)
 		report.blame(len(levels) - 1)
 	}

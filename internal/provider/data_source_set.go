@@ -56,16 +56,19 @@ func setSchema() *tfprotov6.Schema {
 	return &tfprotov6.Schema{Block: block}
 }
 
+// validateSet checks a configuration, which may hold unknown values.
+func validateSet(config *tfprotov6.DynamicValue) []*tfprotov6.Diagnostic {
+	return setDiagnostics(withoutPanic(func() error {
+		_, _, err := computeSet(config)
+		return err
+	}))
+}
+
 // readSet returns the data source's state: its configuration, with the results
-// filled in. The configuration may hold unknown values.
-func readSet(config *tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, []*tfprotov6.Diagnostic) {
-	var state tfprotov6.DynamicValue
+// filled in.
+func readSet(config *tfprotov6.DynamicValue) (state *tfprotov6.DynamicValue, _ []*tfprotov6.Diagnostic) {
 	err := withoutPanic(func() error {
-		var attributes map[string]msgpack.RawMessage
-		if msgpack.Unmarshal(config.MsgPack, &attributes) != nil {
-			return errUndecodable
-		}
-		results, err := computeSet(attributes)
+		attributes, results, err := computeSet(config)
 		if err != nil {
 			return err
 		}
@@ -74,33 +77,42 @@ func readSet(config *tfprotov6.DynamicValue) (*tfprotov6.DynamicValue, []*tfprot
 				return err
 			}
 		}
-		state.MsgPack, err = msgpack.Marshal(attributes)
+		packed, err := msgpack.Marshal(attributes)
+		state = &tfprotov6.DynamicValue{MsgPack: packed}
 		return err
 	})
-	if err != nil {
-		return nil, []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Cannot key the items", Detail: err.Error()}}
-	}
-	return &state, nil
+	return state, setDiagnostics(err)
 }
 
-func computeSet(attributes map[string]msgpack.RawMessage) (_ map[string]cty.Value, err error) {
+func setDiagnostics(err error) []*tfprotov6.Diagnostic {
+	if err == nil {
+		return nil
+	}
+	return []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Cannot key the items", Detail: err.Error()}}
+}
+
+// computeSet returns the configuration's attributes as they came, and the results.
+func computeSet(config *tfprotov6.DynamicValue) (attributes map[string]msgpack.RawMessage, results map[string]cty.Value, err error) {
+	if msgpack.Unmarshal(config.MsgPack, &attributes) != nil {
+		return nil, nil, errUndecodable
+	}
 	arguments := map[string]cty.Value{}
 	for name, f := range setArguments {
 		// The library reads a null as no bytes at all.
 		if len(attributes[name]) == 0 {
 			arguments[name] = cty.NullVal(f.of)
 		} else if arguments[name], err = decode(attributes[name], f.of); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	spec, err := keys.ParseArguments(arguments)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	keyed, err := keys.Collection(arguments["items"], spec)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	projection, err := keyed.Projection(arguments["keep"])
-	return map[string]cty.Value{"keys": keyed.Keys(), "positions": keyed.Positions(), "map": projection}, err
+	return attributes, map[string]cty.Value{"keys": keyed.Keys(), "positions": keyed.Positions(), "map": projection}, err
 }

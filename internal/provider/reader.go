@@ -113,28 +113,6 @@ func (r *reader) integer(name string, otherwise int64) int64 {
 	return asInteger(r, v, func() string { return name })
 }
 
-// checkComplete refuses a state whose result has lost entries, which would otherwise
-// be handed out anew.
-func (r *reader) checkComplete(result string) error {
-	var problems message.Problems
-	entries := r.get(result)
-	switch {
-	case entries.IsNull():
-		problems.Add(result+" is null.", "It should hold an entry for each key.")
-	case r.object.Type().HasAttribute("values"):
-		if len(readList(r, "values", asText)) != entries.LengthInt() {
-			problems.Add("values and "+result+" differ in length.", "Each value has an entry.")
-		}
-	default:
-		for _, key := range readList(r, "keys", asText) {
-			if entries.HasIndex(cty.StringVal(key)).False() {
-				problems.Add(fmt.Sprintf("%s is in keys, but not in %s.", message.Quote(key), result), "Each key has an entry.")
-			}
-		}
-	}
-	return corrupt(problems.Err())
-}
-
 // err reports what could not be read from the state, or else from the plan.
 func (c change) err() error {
 	if err := c.prior.problems.Err(); err != nil {
@@ -145,11 +123,4 @@ func (c change) err() error {
 
 func (c change) renames() ledger.Renames {
 	return ledger.Renames{Now: readMap(c.wanted, "renamed", asText), Applied: readMap(c.prior, "renamed", asText)}
-}
-
-func corrupt(err error) error {
-	if err == nil {
-		return nil
-	}
-	return corruptState{err}
 }

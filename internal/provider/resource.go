@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // A ledgerResource lives in state only. It computes one map while planning, so
@@ -17,6 +19,8 @@ type ledgerResource struct {
 	schema schema.Schema
 	// result names the computed map.
 	result string
+	// entries reports what the state's result should hold, but does not.
+	entries func(prior *reader, result string, problems *message.Problems)
 	// refusal is the summary of the error when plan fails.
 	refusal string
 	plan    func(change) (outcome, error)
@@ -37,9 +41,6 @@ type outcome struct {
 	memory                  memory
 	warningSummary, warning string
 }
-
-// A corruptState is an error in the state, not in the configuration.
-type corruptState struct{ error }
 
 var _ resource.ResourceWithModifyPlan = ledgerResource{}
 
@@ -86,7 +87,7 @@ func (r ledgerResource) modifyPlan(ctx context.Context, req resource.ModifyPlanR
 	c, creating := change{prior: prior, wanted: wanted}, req.State.Raw.IsNull()
 	if !creating {
 		c.memory = remembered
-		if err := prior.checkComplete(r.result); err != nil {
+		if err := r.checkComplete(prior); err != nil {
 			return err
 		}
 	}

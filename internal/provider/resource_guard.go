@@ -37,7 +37,7 @@ var guardSchema = schema.Schema{
 
 func newGuardResource() resource.Resource {
 	return ledgerResource{
-		name: "guard", schema: guardSchema, result: "checked", refusal: "Stopped by the guard",
+		name: "guard", schema: guardSchema, result: "checked", entries: entryForEachKey, refusal: "Stopped by the guard",
 		plan:    planGuard,
 		destroy: func(prior *reader) error { return readGuard(prior).CheckDestroy() },
 	}

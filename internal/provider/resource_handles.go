@@ -28,7 +28,7 @@ var handlesSchema = schema.Schema{
 }
 
 func newHandlesResource() resource.Resource {
-	return ledgerResource{name: "handles", schema: handlesSchema, result: "map", refusal: "Cannot give the values handles", plan: planHandles}
+	return ledgerResource{name: "handles", schema: handlesSchema, result: "map", entries: entryForEachValue, refusal: "Cannot give the values handles", plan: planHandles}
 }
 
 func planHandles(c change) (outcome, error) {

@@ -36,7 +36,7 @@ var slotsSchema = schema.Schema{
 
 func newSlotsResource() resource.Resource {
 	return importable[int64]{
-		ledgerResource: ledgerResource{name: "slots", schema: slotsSchema, result: "slots", refusal: "Cannot number the keys", plan: planSlots},
+		ledgerResource: ledgerResource{name: "slots", schema: slotsSchema, result: "slots", entries: entryForEachKey, refusal: "Cannot number the keys", plan: planSlots},
 		entry:          "a whole number",
 		example:        `{"web":0,"db":3}`,
 		validate:       func(held map[string]int64) error { return ledger.Slots{Held: held}.Validate() },

@@ -34,7 +34,7 @@ var spreadSchema = schema.Schema{
 
 func newSpreadResource() resource.Resource {
 	return importable[string]{
-		ledgerResource: ledgerResource{name: "spread", schema: spreadSchema, result: "assignments", refusal: "Cannot place the keys", plan: planSpread},
+		ledgerResource: ledgerResource{name: "spread", schema: spreadSchema, result: "assignments", entries: entryForEachKey, refusal: "Cannot place the keys", plan: planSpread},
 		entry:          "a target, as a string",
 		example:        `{"web":"zone-a","db":"zone-b"}`,
 	}

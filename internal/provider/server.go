@@ -71,8 +71,7 @@ func (s *server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequ
 // ValidateDataResourceConfig checks the known items, which ReadDataSource cannot
 // do for a plan: one unknown value defers it until apply.
 func (s *server) ValidateDataResourceConfig(_ context.Context, req *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
-	_, diagnostics := readSet(req.Config)
-	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: diagnostics}, nil
+	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: validateSet(req.Config)}, nil
 }
 
 func (s *server) ReadDataSource(_ context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
