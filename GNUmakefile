@@ -33,7 +33,7 @@ test:
 	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m -run '$(RUN)' $(PACKAGES)
 
 lint:
-	@unformatted=$$(gofmt -l main.go internal); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
+	@unformatted=$$(gofmt -l main.go internal examples); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	go vet ./...
 	linter=$$($(OBTAIN) golangci-lint 2.12.2) && "$$linter" run ./...
 	linter=$$($(OBTAIN) actionlint 1.7.12) && "$$linter" .github/workflows/*.yml
