@@ -39,9 +39,9 @@ lint:
 	linter=$$($(OBTAIN) actionlint 1.7.12) && "$$linter" .github/workflows/*.yml
 
 bench:
-	@go run ./internal/tools/bench
+	@go run ./internal/tools/bench -only '$(ONLY)'
 	@echo
-	go test -run '^$$' -bench . -benchmem ./internal/keys ./internal/ledger ./internal/migrate ./internal/provider
+	go test -run '^$$' -bench . -benchmem ./internal/keys ./internal/ledger ./internal/match ./internal/provider
 
 # With ALL=1, every platform is built.
 release-check:

@@ -3,17 +3,15 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/cli"
 	"github.com/keyedtf/terraform-provider-keyed/internal/provider"
+	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
 // version is set by the linker in a release.
@@ -27,9 +25,7 @@ func run(args []string) int {
 	launched := len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != ""
 	debugged := len(args) == 1 && slices.Contains([]string{"-debug", "--debug", "-debug=true", "--debug=true"}, args[0])
 	if !launched && !debugged {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-		defer stop()
-		return cli.Run(ctx, ownVersion(), args, os.Stdin, os.Stdout, os.Stderr)
+		return cli.Run(tfcli.UntilSignalled(), ownVersion(), args, os.Stdin, os.Stdout, os.Stderr)
 	}
 	if err := provider.Serve(ownVersion(), debugged); err != nil {
 		fmt.Fprintln(os.Stderr, err)

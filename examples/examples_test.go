@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/lint"
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
@@ -98,7 +99,7 @@ func TestAccMigrationGuide(t *testing.T) {
 func TestLintFindsOnlyTheCounterExamples(t *testing.T) {
 	got := map[string]string{}
 	for dir, source := range sources(t) {
-		for _, finding := range lint.Module([]lint.File{{Name: dir, Source: []byte(source)}}) {
+		for _, finding := range lint.Module(config.NewModule(dir, []*config.File{{Path: dir, Source: []byte(source)}})) {
 			got[dir] += fmt.Sprint(finding.Rule, " ")
 		}
 	}

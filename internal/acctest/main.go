@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -46,6 +48,12 @@ func Bed(t *testing.T) testbed.Bed {
 		t.Fatal(err)
 	}
 	return bed
+}
+
+// IsOpenTofu reports whether the CLI under test is OpenTofu.
+func IsOpenTofu(t *testing.T) bool {
+	t.Helper()
+	return strings.HasPrefix(filepath.Base(Bed(t).CLI), "tofu")
 }
 
 // AtLeast reports whether the CLI under test has at least the given version.

@@ -69,9 +69,15 @@ func (w *Workspace) Read(name string) string {
 func (w *Workspace) Init() {
 	w.t.Helper()
 	if !w.initialised {
-		w.initialised = true
-		w.Must("init")
+		w.InitWith()
 	}
+}
+
+// InitWith runs init with arguments.
+func (w *Workspace) InitWith(args ...string) {
+	w.t.Helper()
+	w.initialised = true
+	w.Must("init", args...)
 }
 
 // Must runs a subcommand and returns what it prints.

@@ -18,7 +18,8 @@ import (
 // Module is the Type of a step that is a module call.
 const Module = "module"
 
-// An Address is a series of module calls, which may end in a managed resource.
+// An Address is a series of module calls from the root module, which may end in
+// a managed resource.
 type Address []Step
 
 // A Step is one module call or resource, with the key of one of its instances.
@@ -103,6 +104,20 @@ func (a Address) WithKey(key Key) Address {
 	other := slices.Clone(a)
 	other[len(other)-1].Key = key
 	return other
+}
+
+// Module returns the module instance that holds what the address names.
+func (a Address) Module() Address { return a[:len(a)-1] }
+
+// Block returns the address without its last key.
+func (a Address) Block() Address { return a.WithKey(Key{}) }
+
+// Contains reports whether other is a, or lies inside it. A step with no key
+// stands for all of its instances.
+func (a Address) Contains(other Address) bool {
+	return len(a) <= len(other) && slices.EqualFunc(a, other[:len(a)], func(outer, inner Step) bool {
+		return outer.Type == inner.Type && outer.Name == inner.Name && (outer.Key.IsNone() || outer.Key == inner.Key)
+	})
 }
 
 // InConfiguration drops every key, which leaves the address of the block.

@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// A Move is a moved block.
+// A Move takes an instance from one absolute address to another.
 type Move struct {
 	From Address `json:"from"`
 	To   Address `json:"to"`
-	// Forget adds a removed block that drops To from the state.
+	// Forget also drops To from the state.
 	Forget bool `json:"-"`
 }
 
@@ -24,37 +24,51 @@ func Forgetting(instance Address) Move {
 	return Move{From: instance, To: Address{{Type: last.Type, Name: fmt.Sprintf("%s_forgotten_%x", last.Name, sum[:4])}}, Forget: true}
 }
 
-// Blocks writes moves as terraform fmt would.
-func Blocks(moves []Move) string {
-	var blocks []string
-	for _, m := range moves {
-		blocks = append(blocks, fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", m.From, m.To))
-		if m.Forget {
-			blocks = append(blocks, fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}\n", m.To))
-		}
-	}
-	return strings.Join(blocks, "\n")
+// A Relative address starts from the module that it is written in. It is a type
+// of its own so that an absolute address cannot get into a child module's file.
+type Relative []Step
+
+// In returns what the address means inside an instance of its module.
+func (r Relative) In(module Address) Address { return append(append(Address{}, module...), r...) }
+
+func (r Relative) String() string { return Address(r).String() }
+
+// A MovedBlock is a move as a module's file states it.
+type MovedBlock struct {
+	From, To Relative
+	// Forget adds a removed block that drops To from the state.
+	Forget bool
 }
 
-// MovesIn returns the well-formed moved blocks of a file. The CLI reports the
-// others better than this package could.
-func MovesIn(body hcl.Body) []Move {
-	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "moved"}}})
-	var moves []Move
-	for _, block := range content.Blocks {
-		attributes, _ := block.Body.JustAttributes()
-		if m := (Move{From: addressIn(attributes["from"]), To: addressIn(attributes["to"])}); m.From != nil && m.To != nil {
-			moves = append(moves, m)
-		}
-	}
-	return moves
+// In returns the move that the block makes inside an instance of its module.
+func (b MovedBlock) In(module Address) Move {
+	return Move{From: b.From.In(module), To: b.To.In(module), Forget: b.Forget}
 }
 
-func addressIn(attribute *hcl.Attribute) Address {
-	if attribute == nil {
-		return nil
+// ForRootModule returns the blocks that make the moves from the root module.
+func ForRootModule(moves []Move) []MovedBlock {
+	blocks := make([]MovedBlock, len(moves))
+	for i, m := range moves {
+		blocks[i] = MovedBlock{From: Relative(m.From), To: Relative(m.To), Forget: m.Forget}
 	}
-	traversal, _ := hcl.AbsTraversalForExpr(attribute.Expr)
+	return blocks
+}
+
+// Format writes blocks as terraform fmt would.
+func Format(blocks []MovedBlock) string {
+	var texts []string
+	for _, b := range blocks {
+		texts = append(texts, fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", b.From, b.To))
+		if b.Forget {
+			texts = append(texts, fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}\n", b.To))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// RelativeIn returns the address that an expression spells out, or nil.
+func RelativeIn(e hcl.Expression) Relative {
+	traversal, _ := hcl.AbsTraversalForExpr(e)
 	a, _ := FromTraversal(traversal)
-	return a
+	return Relative(a)
 }

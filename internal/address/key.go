@@ -29,6 +29,9 @@ func Index(i int) Key { return Key{kind: indexKey, index: i} }
 // Name returns a key as for_each gives them.
 func Name(name string) Key { return Key{kind: nameKey, name: name} }
 
+// IsNone reports whether the key is that of a lone instance.
+func (k Key) IsNone() bool { return k.kind == noKey }
+
 // IsName reports whether the key comes from for_each.
 func (k Key) IsName() bool { return k.kind == nameKey }
 

@@ -26,13 +26,13 @@ func MovedBlocks(target, keys cty.Value) (cty.Value, error) {
 	if !target.IsKnown() || !keys.IsWhollyKnown() {
 		return cty.UnknownVal(cty.String), nil
 	}
-	var moves []Move
+	var blocks []MovedBlock
 	for _, c := range changes {
 		if c.from != c.to {
-			moves = append(moves, Move{From: collection.WithKey(c.from), To: collection.WithKey(c.to)})
+			blocks = append(blocks, MovedBlock{From: Relative(collection.WithKey(c.from)), To: Relative(collection.WithKey(c.to))})
 		}
 	}
-	return cty.StringVal(Blocks(moves)), nil
+	return cty.StringVal(Format(blocks)), nil
 }
 
 func readCollection(target cty.Value) (Address, error) {
@@ -47,7 +47,7 @@ func readCollection(target cty.Value) (Address, error) {
 	if err != nil {
 		return nil, message.Error(fmt.Sprintf("address %s.", err), remedy)
 	}
-	if collection.Last().Key != (Key{}) {
+	if !collection.Last().Key.IsNone() {
 		return nil, message.Error("address names one instance.", remedy)
 	}
 	return collection, nil

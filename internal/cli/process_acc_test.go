@@ -5,6 +5,7 @@ package cli_test
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,9 +13,78 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/creack/pty"
+
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
+
+// wrap returns a script that runs some shell commands, and then the CLI.
+func wrap(t *testing.T, w *acctest.Workspace, commands string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "cli")
+	// A child of this process would inherit a descriptor that is open for writing,
+	// and make the script "busy". So another process writes it.
+	write := exec.CommandContext(t.Context(), "sh", "-c", `cat >"$0" && chmod 700 "$0"`, path)
+	write.Stdin = strings.NewReader(fmt.Sprintf("#!/bin/sh\n%s\nexec %q \"$@\"\n", commands, w.CLI))
+	if err := write.Run(); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestAccAPromptOnTheTerminalWorks(t *testing.T) {
+	t.Parallel()
+	for typed, status := range map[string]int{"123456\n": 0, "\x03": 1} {
+		w := acctest.Bare(t).Config(`resource "terraform_data" "u" {}`)
+		asks := wrap(t, w, `if [ $1 = plan ]; then printf 'Code: ' >/dev/tty; read code </dev/tty; [ "$code" = 123456 ] || exit 1; fi`)
+		cmd := command(t, w, "check", "--cli", asks)
+		terminal, err := pty.Start(cmd)
+		if err != nil {
+			t.Fatal(err)
+		}
+		screen := bufio.NewReader(terminal)
+		if _, err := screen.ReadString(':'); err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprint(terminal, typed)
+		rest, _ := io.ReadAll(screen) // It ends with an error when the terminal closes.
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != status {
+			t.Errorf("after %q: %v\n%s", typed, cmd.ProcessState, rest)
+		}
+		terminal.Close()
+	}
+}
+
+func TestAccTheRunAfterAKillRestoresTheFile(t *testing.T) {
+	t.Parallel()
+	w := acctest.Bare(t).Config(repeated(usersAndPasswords, "count"))
+	w.Vars(users("ann")).Apply()
+	w.Config(repeated(usersAndPasswords, "u.name")).File("moved.tf", "# mine")
+	run(t, w, -1, "migrate", "--cli", wrap(t, w, `if grep -q from moved.tf; then kill -KILL $PPID; exit 1; fi`))
+	acctest.Says(t, run(t, w, 0, "migrate", "--dry-run"), "An earlier run was killed", "3 to move")
+	if got := w.Read("moved.tf"); got != "# mine" {
+		t.Errorf("the file was left as:\n%s", got)
+	}
+}
+
+// Whatever the CLI under test, the wrapper plays one whose show needs the variables.
+func TestAccShowGetsTheVariablesOnlyIfItNeedsThem(t *testing.T) {
+	t.Parallel()
+	w := acctest.Bare(t).Config(repeated(usersAndPasswords, "count")).File("prod.tfvars", users("ann"))
+	run(t, w, 0, "check", "--", "-var-file=prod.tfvars")
+	needy := wrap(t, w, `if [ $1 = show ]; then [ "$4 $5" = "-var-file prod.tfvars" ] || { echo No value >&2; exit 1; }; set -- show -json "$6"; fi`)
+	run(t, w, 0, "check", "--cli", needy, "--", "-refresh=false", "-var-file", "prod.tfvars")
+	w.Env = append([]string{"TF_CLI_ARGS_plan=-detailed-exitcode -var-file 'prod.tfvars'"}, w.Env...)
+	run(t, w, 0, "check", "--cli", needy)
+}
+
+func TestAccARemotePlanIsPassedToShow(t *testing.T) {
+	t.Parallel()
+	w := acctest.Bare(t).File("remote", `{"remote_plan_format":1,"run_id":"run-1"}`).File("shown.json", string(everyOutcome.JSON()))
+	remote := wrap(t, w, `if [ $1 = show ]; then grep -q run-1 "$4" && exec cat shown.json; fi`)
+	acctest.Says(t, run(t, w, 2, "check", "--cli", remote, "--plan", "remote"), `"carol" moves`)
+}
 
 func TestAccInterruptLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
@@ -24,11 +94,7 @@ func TestAccInterruptLeavesNothingBehind(t *testing.T) {
 
 	// This CLI interrupts its caller during the proof, when moved.tf and a plan
 	// file both exist, and lists the plan's folder.
-	wrapper, temporary := filepath.Join(t.TempDir(), "cli"), t.TempDir()
-	script := fmt.Sprintf("#!/bin/sh\nif [ $1 = show ] && [ -f moved.tf ]; then\n  ls -lR \"$TMPDIR\" >listing\n  kill -INT $PPID\n  exec sleep 60\nfi\nexec %q \"$@\"\n", w.CLI)
-	if err := os.WriteFile(wrapper, []byte(script), 0o700); err != nil {
-		t.Fatal(err)
-	}
+	wrapper, temporary := wrap(t, w, `if [ $1 = show ] && [ -f moved.tf ]; then ls -lR "$TMPDIR" >listing; kill -INT $PPID; exec sleep 60; fi`), t.TempDir()
 	w.Env = append(slices.Clone(w.Env), "TMPDIR="+temporary)
 	acctest.Says(t, run(t, w, 1, "migrate", "--cli", wrapper), "Interrupted")
 	acctest.Says(t, w.Read("listing"), "drwx------", "tfplan")
@@ -60,7 +126,7 @@ func TestAccDebugServesTheProvider(t *testing.T) {
 	defer func() { _, _ = debugged.Process.Signal(os.Interrupt), debugged.Wait() }()
 	for lines := bufio.NewScanner(out); lines.Scan(); {
 		if setting, ok := strings.CutPrefix(strings.TrimSpace(lines.Text()), "TF_REATTACH_PROVIDERS="); ok {
-			if strings.HasPrefix(filepath.Base(w.CLI), "tofu") {
+			if acctest.IsOpenTofu(t) {
 				setting = strings.ReplaceAll(setting, testbed.Registries[0], testbed.Registries[1])
 			}
 			// With nothing to install from, only the running provider can answer.

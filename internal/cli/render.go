@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/match"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
 )
@@ -26,98 +27,139 @@ func (p *page) entry(paint func(string) string, class, format string, args ...an
 
 // short writes an instance of the collection without the address above it.
 func short(collection, instance address.Address) string {
-	if !slices.Equal(instance.WithKey(address.Key{}), collection) {
+	if !slices.Equal(instance.Block(), collection) {
 		return instance.String()
 	}
 	return message.Visible(instance.Last().Name) + instance.Last().Key.String()
 }
 
-func renderCheck(findings migrate.Report, colours palette) string {
-	p := &page{palette: colours}
-	if len(findings) == 0 {
-		p.line("%s", p.good("No identity shifts, and no destroy should be a move."))
-		return p.String()
-	}
-	for _, o := range findings {
+func (p *page) check(verdict migrate.Verdict) {
+	for _, o := range verdict.Collections {
 		p.line("%s", p.bold(o.Address.String()))
 		for _, m := range o.Moves {
 			p.entry(p.bad, "not moved", "%s is destroyed, and created again as %s: %s.", short(o.Address, m.From), short(o.Address, m.To), m.Evidence.Detail)
 		}
 		if len(o.Moves) > 0 {
-			o.Remedies = slices.Concat([]migrate.Remedy{{Advice: "Run migrate to write the moved blocks."}}, o.Remedies)
+			o.Remedies = slices.Concat([]match.Remedy{{Advice: "Run migrate to write the moved blocks."}}, o.Remedies)
 		}
 		p.unsettled(o)
 	}
-	p.line("%s", p.bad(fmt.Sprintf("Findings in %s. Do not apply this plan as it is.", message.Count(len(findings), "collection"))))
-	return p.String()
+	p.caveats(verdict)
+	if verdict.Clean {
+		p.line("%s", p.good("No identity shifts, and no destroy should be a move."))
+		return
+	}
+	p.line("%s", p.bad(fmt.Sprintf("Findings in %s. Do not apply this plan as it is.", message.Count(len(verdict.Collections), "collection"))))
+	p.line("To accept a finding that you know to be harmless, add --allow ADDRESS.")
 }
 
-func renderMigrate(result migrateResult, colours palette) string {
-	p := &page{palette: colours}
-	var moves, gone, open int
+// caveats says what a verdict does not cover.
+func (p *page) caveats(verdict migrate.Verdict) {
+	if verdict.Partial {
+		p.line("%s", p.unsure("This plan is partial, as with -target. What it leaves out was not checked."))
+	}
+	if verdict.Allowed > 0 {
+		p.line("%s accepted by --allow.", message.Count(verdict.Allowed, "finding"))
+	}
+}
+
+func (p *page) migration(result migrate.Result) {
+	fates := map[string]int{}
+	var moves, probable, unresolved, damage int
 	for _, o := range result.Collections {
 		p.line("%s", p.bold(o.Address.String()))
 		for _, m := range o.Moves {
 			p.entry(p.good, "move", "%s to %s: %s.", short(o.Address, m.From), short(o.Address, m.To), m.Evidence.Detail)
 		}
 		for _, g := range o.Gone {
-			p.entry(p.bad, fateOfGone(result), "%s: %s.", short(o.Address, g.Address), g.Reason)
+			fate := "destroy"
+			if result.Forget || g.Forgotten {
+				fate = "forget"
+			}
+			fates[fate]++
+			p.entry(p.bad, fate, "%s: %s.", short(o.Address, g.Address), g.Reason)
 		}
 		for _, created := range o.Created {
 			p.entry(p.good, "create", "%s", short(o.Address, created))
 		}
 		p.unsettled(o)
-		moves, gone, open = moves+len(o.Moves), gone+len(o.Gone), open+len(o.Probable)+len(o.Shifts)+len(o.Unresolved)
+		moves, probable, unresolved, damage = moves+len(o.Moves), probable+len(o.Probable), unresolved+len(o.Shifts)+len(o.Unresolved), damage+o.Damage()
 	}
 	if result.Blocks != "" && !result.Written {
 		p.line("%s", result.Blocks)
 	}
-	p.line("%s to move, %s to %s, %s unresolved.", message.Number(moves), message.Number(gone), fateOfGone(result), message.Number(open))
-	switch {
-	case result.Blocks == "":
-		p.line("Nothing to add to %s.", result.File)
-	case !result.Written:
-		p.line("This was a dry run: %s is unchanged.", result.File)
-	case result.Proven:
-		p.line("Wrote %s, and proved the moves with another plan.", result.File)
-	default:
-		p.line("Wrote %s. The moves are not proven: plan again, and read the plan.", result.File)
+	var counts []string
+	count := func(n int, what string, always bool) {
+		if n > 0 || always {
+			counts = append(counts, message.Number(n)+" "+what)
+		}
 	}
-	if open > 0 {
-		p.line("%s", p.bad("Do not apply yet: what is unresolved would be destroyed or renamed."))
+	count(moves, "to move", true)
+	count(fates["destroy"], "to destroy", !result.Forget)
+	count(fates["forget"], "to forget", result.Forget)
+	count(probable, "probable", false)
+	count(unresolved, "unresolved", true)
+	count(damage, message.Plural(damage, "other finding", "other findings"), false)
+	p.line("%s.", strings.Join(counts, ", "))
+	p.line("%s", whatWasWritten(result))
+	if !result.Replanned && moves > 0 && probable+unresolved > 0 {
+		p.line("A real run may find more moves: it plans again with these in place, when more values are known.")
 	}
-	return p.String()
+	p.caveats(result.Verdict)
+	if !result.Collections.Settled() {
+		p.line("%s", p.bad("Do not apply yet: objects that are still wanted would be destroyed, replaced or renamed."))
+	}
 }
 
-func fateOfGone(result migrateResult) string {
-	if result.Forget {
-		return "forget"
+func whatWasWritten(result migrate.Result) string {
+	switch {
+	case result.Blocks == "":
+		return fmt.Sprintf("Nothing to add to %s.", result.File)
+	case !result.Written:
+		return fmt.Sprintf("This was a dry run: %s is unchanged. Only a real run shows whether the moved objects are kept.", result.File)
+	case result.Unread:
+		return fmt.Sprintf("Wrote %s, which the CLI does not read. Do not apply until the blocks are in a .tf file of the root module.", result.File)
+	case result.Proven:
+		return fmt.Sprintf("Wrote %s, and proved the moves with another plan.", result.File)
+	case result.Replanned:
+		return fmt.Sprintf("Wrote %s. The CLI makes the moves, but they do not save every object.", result.File)
+	default:
+		return fmt.Sprintf("Wrote %s. The moves are not proven: plan again, and run check on that plan.", result.File)
 	}
-	return "destroy"
 }
 
 // unsettled writes what a person has to decide, and ends the collection.
-func (p *page) unsettled(o migrate.Outcome) {
+func (p *page) unsettled(o match.Outcome) {
 	for _, s := range o.Shifts {
 		p.entry(p.bad, "shift", "%s", shiftSentence(o.Address, s))
 	}
+	for _, r := range o.Replaced {
+		p.entry(p.bad, "replaced", "%s is moved, but replaced: %s.", short(o.Address, r.To), r.Reason)
+	}
+	p.fates(p.bad, "renumbered", o.Address, o.Renumbered)
+	p.fates(p.bad, "protected", o.Address, o.Protected)
+	p.fates(p.bad, "no memory", o.Address, o.LostMemory)
 	for _, m := range o.Probable {
 		p.entry(p.unsure, "probable", "%s to %s: %s.", short(o.Address, m.From), short(o.Address, m.To), m.Evidence.Detail)
 	}
-	for _, u := range o.Unresolved {
-		p.entry(p.unsure, "unresolved", "%s: %s.", short(o.Address, u.Address), u.Reason)
-	}
+	p.fates(p.unsure, "unresolved", o.Address, o.Unresolved)
 	for _, remedy := range o.Remedies {
 		p.line("  %s", remedy.Advice)
-		if remedy.Flag != "" {
-			p.line("    %s", remedy.Flag)
+		for text := range strings.Lines(remedy.Flag + remedy.Block) {
+			p.line("    %s", strings.TrimSuffix(text, "\n"))
 		}
 	}
 	p.line("")
 }
 
-func shiftSentence(collection address.Address, s migrate.Shift) string {
-	if s.Evidence.Kind == migrate.BySibling && s.Identity != "" {
+func (p *page) fates(paint func(string) string, class string, collection address.Address, fates []match.Fate) {
+	for _, f := range fates {
+		p.entry(paint, class, "%s: %s.", short(collection, f.Address), f.Reason)
+	}
+}
+
+func shiftSentence(collection address.Address, s match.Shift) string {
+	if (s.Evidence.Kind == match.BySibling || s.Evidence.Kind == match.ByReference) && s.Identity != "" {
 		s.Identity = "What belongs to " + s.Identity
 		if s.Replaces != "" {
 			s.Replaces = "what belongs to " + s.Replaces

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
-	"github.com/keyedtf/terraform-provider-keyed/internal/migrate/plantest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan/plantest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -96,6 +96,7 @@ func TestCommandLine(t *testing.T) {
 		{"chek", 1, "Did you mean this? check"},
 		{"check --format sarif", 1, "use text or json"},
 		{"check plan.json", 1, "Give a plan with --plan"},
+		{"check --allow u[", 1, "is not the address"},
 		{"check --plan=", 1, "--plan is empty"},
 		{"check --plan - -- -refresh=false", 1, "does not run with --plan"},
 		{"check --plan absent.json", 1, "Cannot use absent.json"},
@@ -110,4 +111,28 @@ func TestCommandLine(t *testing.T) {
 	} {
 		acctest.Says(t, inProcess(t, c.status, nil, strings.Fields(c.args)...), c.phrase)
 	}
+}
+
+func TestAMisplacedVariableIsNotRepeated(t *testing.T) {
+	for _, args := range []string{"check -var=password=hunter2", "migrate -var password=hunter2", "check --var=password=hunter2", "check password=hunter2"} {
+		acctest.NeverSays(t, inProcess(t, 1, nil, strings.Fields(args)...), "hunter2")
+	}
+}
+
+func TestAllowAcceptsOnlyWhatItNames(t *testing.T) {
+	check := func(status int, allowed ...string) string {
+		args := []string{"check", "--plan", "-"}
+		for _, at := range allowed {
+			args = append(args, "--allow", at)
+		}
+		return inProcess(t, status, everyOutcome.JSON(), args...)
+	}
+	out := check(2, "t.u[1]", "t.token[0]", "t.user", "module.absent")
+	acctest.Says(t, out, "token[1]:", "password[0] is destroyed", "3 findings accepted")
+	acctest.NeverSays(t, out, "token[0]:", "shift", "user[0]")
+	check(0, "t.u", "t.token", "t.user", "t.password", "t.disk")
+}
+
+func TestPreviewsSayWhatTheyCannotKnow(t *testing.T) {
+	acctest.Says(t, inProcess(t, 2, everyOutcome.JSON(), "migrate", "--plan", "-", "--dry-run"), "1 probable, 3 unresolved", "A real run may find more")
 }

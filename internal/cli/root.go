@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
@@ -38,8 +39,7 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 This binary is also the keyed provider, which the CLI starts by itself. To run
 the provider under a debugger, start it with -debug.
 
-No command edits state. Exit status: 0 clean, 1 could not run, 2 findings or
-unresolved instances.`,
+No command edits state. Exit status: 0 clean, 1 could not run, 2 findings.`,
 		Example: `  ` + program + ` lint       # in the source
   ` + program + ` check      # in a plan, before applying it
   ` + program + ` migrate    # after switching from count to for_each`,
@@ -48,7 +48,13 @@ unresolved instances.`,
 	}
 	root.AddCommand(newCheckCommand(), newMigrateCommand(), newLintCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return message.Error(err.Error(), fmt.Sprintf("See %s --help.", cmd.CommandPath()))
+		help := fmt.Sprintf("See %s --help.", cmd.CommandPath())
+		// The library would quote the whole of -var=password=secret.
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() != "" {
+			name, _, _ := strings.Cut(unknown.GetSpecifiedShortnames(), "=")
+			return message.Error("There is no flag -"+name+".", "If it is for plan, put it after --. "+help)
+		}
+		return message.Error(err.Error(), help)
 	})
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(stdin)
@@ -73,13 +79,6 @@ func visibleLines(text string) string {
 		lines[i] = message.Visible(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "  "))
 	}
 	return strings.Join(lines, "\n")
-}
-
-func statusOf(clean bool) error {
-	if clean {
-		return nil
-	}
-	return errFindings
 }
 
 // A format is the value of --format.
@@ -111,4 +110,20 @@ func (f *format) Set(name string) error {
 	}
 	f.name = name
 	return nil
+}
+
+// print writes a result as JSON or as text, and ends the command by whether it is
+// clean.
+func (f *format) print(cmd *cobra.Command, document any, clean bool, text func(*page)) (err error) {
+	if out := cmd.OutOrStdout(); f.name == formatText {
+		p := &page{palette: paletteFor(out)}
+		text(p)
+		_, err = io.WriteString(out, p.String())
+	} else {
+		err = writeJSON(out, document)
+	}
+	if err == nil && !clean {
+		return errFindings
+	}
+	return err
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"sync"
-	"time"
 
 	"golang.org/x/term"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 func isTerminal(w io.Writer) bool {
@@ -36,28 +36,11 @@ func (p palette) good(text string) string { return p.paint(32, text) }
 
 func (p palette) unsure(text string) string { return p.paint(33, text) }
 
-// showProgress keeps a line with the task and its time on a terminal, until the
-// returned function is called.
-func showProgress(w io.Writer, task string) (done func()) {
-	if !isTerminal(w) {
-		return func() {}
-	}
-	var shown sync.WaitGroup
-	stop, start := make(chan struct{}), time.Now()
-	shown.Go(func() {
-		for tick := time.Tick(time.Second); ; {
-			width, _ := fmt.Fprintf(w, "\r%s... %s", task, time.Since(start).Round(time.Second))
-			select {
-			case <-tick:
-			case <-stop:
-				fmt.Fprintf(w, "\r%*s\r", width, "")
-				return
-			}
-		}
-	})
-	return func() {
-		close(stop)
-		shown.Wait()
+// showProgress names a slow step on a terminal. It does not redraw the line,
+// because the CLI may ask for a code there.
+func showProgress(w io.Writer, task string) {
+	if isTerminal(w) {
+		fmt.Fprintf(w, "%s...\n", message.Visible(task))
 	}
 }
 
@@ -67,6 +50,3 @@ func writeJSON(w io.Writer, document any) error {
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(document)
 }
-
-// orEmpty makes a nil list [] in JSON.
-func orEmpty[S ~[]E, E any](list S) S { return append(S{}, list...) }

@@ -8,17 +8,14 @@ package lint
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
-)
 
-// A File is the source of one .tf or .tofu file.
-type File struct {
-	Name   string
-	Source []byte
-}
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+)
 
 // A Rule is a kind of finding.
 type Rule struct{ ID, Summary string }
@@ -45,16 +42,29 @@ type Finding struct {
 	Fix     string `json:"fix"`
 }
 
-// Module checks the files of one module, and returns the findings in order.
-func Module(files []File) []Finding {
-	m := parseModule(files)
-	for _, b := range m.blocks {
+// A module is a module's source, and what has been found in it.
+type module struct {
+	*config.Module
+	silences map[line][]string
+	findings []Finding
+}
+
+// Module checks one module, and returns the findings in order.
+func Module(source *config.Module) []Finding {
+	m := &module{Module: source, silences: map[line][]string{}}
+	for _, p := range m.Problems {
+		m.findings = append(m.findings, Finding{syntax.ID, p.At.Filename, p.At.Start.Line, p.At.Start.Column, message.Visible(p.Fact), p.Remedy + " Nothing else in this file was checked."})
+	}
+	for _, f := range m.Files {
+		m.readSilences(f)
+	}
+	for _, b := range m.Blocks {
 		m.checkIdentity(b)
 		m.checkUnknownKeys(b)
 		m.checkInlineCalls(b)
 		m.checkDerived(b)
 	}
-	for _, local := range m.locals {
+	for _, local := range m.Locals {
 		m.checkDerivedIn(local, nil)
 	}
 	slices.SortFunc(m.findings, func(a, b Finding) int {
@@ -65,6 +75,16 @@ func Module(files []File) []Finding {
 
 func (m *module) report(rule Rule, at hcl.Range, fact, fix string) {
 	if !m.isSilenced(rule, at) {
-		m.findings = append(m.findings, Finding{rule.ID, at.Filename, at.Start.Line, at.Start.Column, message.Visible(fact), fix})
+		place := m.FileOf(at).Place(at.Start)
+		m.findings = append(m.findings, Finding{rule.ID, at.Filename, place.Line, place.Column, message.Visible(fact), fix})
 	}
+}
+
+// name returns an expression if it is a plain reference, which unlike a literal
+// can hold no secret.
+func name(e config.Expression) string {
+	if names, ok := config.Reference(e); ok {
+		return strings.Join(names, ".")
+	}
+	return "a list"
 }

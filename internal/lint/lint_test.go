@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 // Each file in testdata is a module, in which "# want RULE" marks the lines at
@@ -32,7 +34,7 @@ func TestRules(t *testing.T) {
 		}
 		for saved, text := range map[string]string{"as it is": string(source), "by Notepad": "\ufeff" + strings.ReplaceAll(string(source), "\n", "\r\n")} {
 			var got []string
-			for _, f := range Module([]File{{name, []byte(text)}}) {
+			for _, f := range Module(config.NewModule(".", []*config.File{{Path: name, Source: []byte(text)}})) {
 				got = append(got, fmt.Sprint(f.Line, " ", f.Rule))
 			}
 			if diff := cmp.Diff(want, got); diff != "" {
@@ -44,12 +46,12 @@ func TestRules(t *testing.T) {
 
 func TestABrokenFileDoesNotHideTheRest(t *testing.T) {
 	var got []string
-	for _, f := range Module([]File{
-		{"broken.tf", []byte("locals {\n  a = [1,\n}\n")},
-		{"main.tofu", []byte(`resource "t" "u" { for_each = { for i, v in var.users : i => v } }`)},
-		{"variables.tf", []byte(`variable "users" { type = list(string) }`)},
-		{"wide.tf", []byte("\xff\xfel\x00o\x00")},
-	}) {
+	for _, f := range Module(config.NewModule(".", []*config.File{
+		{Path: "broken.tf", Source: []byte("locals {\n  a = [1,\n}\n")},
+		{Path: "main.tofu", Source: []byte(`resource "t" "u" { for_each = { for i, v in var.users : i => v } }`)},
+		{Path: "variables.tf", Source: []byte(`variable "users" { type = list(string) }`)},
+		{Path: "wide.tf", Source: []byte("\xff\xfel\x00o\x00")},
+	})) {
 		got = append(got, fmt.Sprintf("%s:%d:%d %s", f.File, f.Line, f.Column, f.Rule))
 	}
 	if diff := cmp.Diff([]string{"broken.tf:3:1 syntax", "main.tofu:1:20 index-key", "wide.tf:1:1 syntax"}, got); diff != "" {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 var (
@@ -16,58 +18,44 @@ var (
 // A position is a name that stands for an item's place in a list.
 type position struct {
 	names []string
-	list  expression
+	list  config.Expression
 }
 
 // checkDerived applies position-derived to a block.
-func (m *module) checkDerived(b *block) {
-	if b.hasState() {
+func (m *module) checkDerived(b *config.Block) {
+	if b.HasState() {
 		m.checkDerivedIn(b.Body, m.positionsOf(b))
 	}
 }
 
 // positionsOf finds which of count.index, each.key and each.value are positions.
-func (m *module) positionsOf(b *block) []position {
-	if list := m.search().listCounted(b.argument("count")); list != nil {
+func (m *module) positionsOf(b *config.Block) []position {
+	if list := m.Search().ListCounted(b.Argument("count")); list != nil {
 		return []position{{[]string{"count", "index"}, list}}
 	}
 	var positions []position
-	m.search().mayBe(b.argument("for_each"), func(e expression) bool {
+	m.Search().MayBe(b.Argument("for_each"), func(e config.Expression) bool {
 		loop, ok := e.(*hclsyntax.ForExpr)
 		if !ok {
 			return false
 		}
-		name, list := m.positionIn(loop)
-		holds := func(e expression) bool { return name != "" && m.search().builtFrom(e, isNamed(name)) }
+		name, list := m.PositionIn(loop)
+		holds := func(e config.Expression) bool { return name != "" && m.Search().BuiltFrom(e, config.IsNamed(name)) }
 		if holds(loop.KeyExpr) {
 			positions = append(positions, position{[]string{"each", "key"}, list})
 		}
 		if holds(loop.ValExpr) {
 			positions = append(positions, position{[]string{"each", "value"}, list})
 		}
-		for _, member := range itemNames(loop.ValExpr) {
+		for _, member := range config.MemberNames(loop.ValExpr) {
 			// One that is already a priority is reported where it is made.
-			if holds(memberOf(loop.ValExpr, member)) && !priorityName.MatchString(member) {
+			if holds(config.MemberOf(loop.ValExpr, member)) && !priorityName.MatchString(member) {
 				positions = append(positions, position{[]string{"each", "value", member}, list})
 			}
 		}
 		return false
 	})
 	return positions
-}
-
-func itemNames(e expression) []string {
-	var names []string
-	arguments, _ := call(e, "merge")
-	for _, argument := range arguments {
-		names = append(names, itemNames(argument)...)
-	}
-	if object, ok := e.(*hclsyntax.ObjectConsExpr); ok {
-		for _, item := range object.Items {
-			names = append(names, itemName(item))
-		}
-	}
-	return names
 }
 
 func (m *module) checkDerivedIn(node hclsyntax.Node, positions []position) {
@@ -85,17 +73,17 @@ func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	switch n := node.(type) {
 	case *hclsyntax.ForExpr:
 		scope = slices.DeleteFunc(slices.Clone(scope), func(p position) bool { return p.names[0] == n.KeyVar || p.names[0] == n.ValVar })
-		if name, list := w.positionIn(n); name != "" {
+		if name, list := w.PositionIn(n); name != "" {
 			scope = append(scope, position{[]string{name}, list})
 		}
 	case *hclsyntax.Attribute:
 		w.checkNamed(n.Name, n.Expr, scope)
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range n.Items {
-			w.checkNamed(itemName(item), item.ValueExpr, scope)
+			w.checkNamed(config.ItemName(item), item.ValueExpr, scope)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if arguments, ok := call(n, "cidrsubnet", "cidrhost"); ok && w.isPosition(arguments[len(arguments)-1], scope) {
+		if arguments, ok := config.CallTo(n, "cidrsubnet", "cidrhost"); ok && w.isPosition(arguments[len(arguments)-1], scope) {
 			w.report(positionDerived, n.Range(), "This address comes from an item's position. Deleting an item changes it for every later one.",
 				"Take the number from keyed_slots.")
 		}
@@ -109,12 +97,12 @@ func (w *derivedWalker) Exit(hclsyntax.Node) hcl.Diagnostics {
 	return nil
 }
 
-func (m *module) checkNamed(name string, value expression, scope []position) {
+func (m *module) checkNamed(name string, value config.Expression, scope []position) {
 	switch {
 	case priorityName.MatchString(name) && m.isPosition(value, scope):
 		m.report(positionDerived, value.Range(), name+" comes from an item's position. Deleting an item changes it for every later one.",
 			"Write it in each item, or take it from keyed_slots.")
-	case zoneName.MatchString(name) && m.search().builtFrom(value, func(e expression) bool { return m.isChosenByPosition(e, scope) }):
+	case zoneName.MatchString(name) && m.Search().BuiltFrom(value, func(e config.Expression) bool { return m.isChosenByPosition(e, scope) }):
 		m.report(positionDerived, value.Range(), name+" is chosen by an item's position. Deleting an item moves every later one.",
 			"Write it in each item, or take it from keyed_spread.")
 	}
@@ -122,21 +110,21 @@ func (m *module) checkNamed(name string, value expression, scope []position) {
 
 // isChosenByPosition reports whether e picks from one list by the position in
 // another.
-func (m *module) isChosenByPosition(e expression, scope []position) bool {
-	choices, index, ok := lookup(e)
+func (m *module) isChosenByPosition(e config.Expression, scope []position) bool {
+	choices, index, ok := config.Lookup(e)
 	return ok && m.isPosition(index, slices.DeleteFunc(slices.Clone(scope), func(p position) bool {
-		return slices.ContainsFunc(choices.Variables(), func(t hcl.Traversal) bool { return slices.Equal(namesIn(t), plainReference(p.list)) }) ||
-			m.text(choices) == m.text(p.list)
+		return slices.ContainsFunc(choices.Variables(), func(t hcl.Traversal) bool { return slices.Equal(config.NamesIn(t), config.PlainReference(p.list)) }) ||
+			m.Text(choices) == m.Text(p.list)
 	}))
 }
 
-func (m *module) isPosition(e expression, scope []position) bool {
-	return m.search().builtFrom(e, func(e expression) bool {
-		if arguments, ok := call(e, "index"); ok {
+func (m *module) isPosition(e config.Expression, scope []position) bool {
+	return m.Search().BuiltFrom(e, func(e config.Expression) bool {
+		if arguments, ok := config.CallTo(e, "index"); ok {
 			// A list written in place is a fixed table, not a list of items.
 			_, table := arguments[0].(*hclsyntax.TupleConsExpr)
 			return !table
 		}
-		return slices.ContainsFunc(scope, func(p position) bool { return isNamed(p.names...)(e) })
+		return slices.ContainsFunc(scope, func(p position) bool { return config.IsNamed(p.names...)(e) })
 	})
 }

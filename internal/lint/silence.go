@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 var silenceComment = regexp.MustCompile(`keyed:ignore[ \t]+([a-z-]+)`)
@@ -18,15 +20,15 @@ type line struct {
 
 // readSilences notes each "keyed:ignore RULE" comment. One that ends a line of
 // code is about that line; one on its own is about the next line of code.
-func (m *module) readSilences(f File) {
-	if !bytes.Contains(f.Source, []byte("keyed:ignore")) {
+func (m *module) readSilences(f *config.File) {
+	if f.Body == nil || f.IsJSON() || !bytes.Contains(f.Source, []byte("keyed:ignore")) {
 		return
 	}
-	tokens, _ := hclsyntax.LexConfig(f.Source, f.Name, hcl.InitialPos)
+	tokens, _ := hclsyntax.LexConfig(f.Source, f.Path, hcl.InitialPos)
 	var pending []string
 	lastCode := 0
 	for _, token := range tokens {
-		here := line{f.Name, token.Range.Start.Line}
+		here := line{f.Path, token.Range.Start.Line}
 		switch token.Type {
 		case hclsyntax.TokenNewline:
 		case hclsyntax.TokenComment:

@@ -125,3 +125,6 @@ func Plural(n int, one, many string) string {
 	}
 	return many
 }
+
+// ShellQuote returns text as one word for a POSIX shell.
+func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

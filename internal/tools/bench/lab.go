@@ -13,7 +13,6 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/keys/keystest"
-	"github.com/keyedtf/terraform-provider-keyed/internal/migrate/plantest"
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
@@ -96,9 +95,10 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 	w := testbed.Workspace{Bed: bed, Dir: dir}
 	if work.config == "" {
 		migrate := func() error {
-			return testbed.Run(ctx, dir, nil, bed.Provider, "migrate", "--plan", "plan.json", "--dry-run")
+			// Some of these plans have findings, which is no failure here.
+			return testbed.Run(ctx, dir, nil, bed.Provider, "migrate", "--plan", "plan.json", "--dry-run", "--allow", "t.server", "--allow", "t.policy")
 		}
-		return migrate, w.Write("plan.json", plantest.Users(work.items).JSON())
+		return migrate, w.Write("plan.json", work.saved(work.items).JSON())
 	}
 	config := "locals {\n items = jsondecode(file(\"items.json\"))\n}\n" + work.config
 	// A baseline does not even start the provider.

@@ -2,7 +2,13 @@
 
 package main
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan/plantest"
+)
 
 // A comparison is one row of the table.
 type comparison struct {
@@ -11,12 +17,15 @@ type comparison struct {
 	target         float64
 }
 
-// A workload is a configuration to plan, over that many items in local.items.
-// With no configuration, it is migrate on a saved plan of that many instances.
+// A workload is a configuration to plan, over that many items in local.items, or
+// else migrate on a saved plan of that many instances.
 type workload struct {
 	items  int
 	config string
+	saved  func(instances int) plantest.Plan
 }
+
+func planOf(items int, config string) workload { return workload{items: items, config: config} }
 
 func usesProduct(work workload) bool {
 	return work.config == "" || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
@@ -45,10 +54,10 @@ func comparisons() []comparison {
 	const loop = "a `for` expression"
 	viaLocal := instances("local.keyed")
 	all := []comparison{
-		{"1,000 instances, `keyed_set` in `locals`", loop, workload{1000, inLocals(keyedSet) + viaLocal}, workload{1000, inLocals(native) + viaLocal}, 1.3},
-		{"1,000 instances, `zipmap(stable_keys(...))`", loop, workload{1000, inLocals(zipped) + viaLocal}, workload{1000, inLocals(native) + viaLocal}, 1.15},
-		{"200 instances, `keyed_set` inline", loop + ", inline", workload{200, instances(keyedSet)}, workload{200, instances(native)}, 9},
-		{"`keyed_set` on 10,000 items, output only", loop, workload{10_000, counted(keyedSet)}, workload{10_000, counted(native)}, 3.5},
+		{"1,000 instances, `keyed_set` in `locals`", loop, planOf(1000, inLocals(keyedSet)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.3},
+		{"1,000 instances, `zipmap(stable_keys(...))`", loop, planOf(1000, inLocals(zipped)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.15},
+		{"200 instances, `keyed_set` inline", loop + ", inline", planOf(200, instances(keyedSet)), planOf(200, instances(native)), 9},
+		{"`keyed_set` on 10,000 items, output only", loop, planOf(10_000, counted(keyedSet)), planOf(10_000, counted(native)), 3.5},
 	}
 	const names = "provider::keyed::stable_keys(local.items[*].name)"
 	const keys = "keys = " + names + "\n"
@@ -65,9 +74,14 @@ func comparisons() []comparison {
 		{"`keyed_handles`", "resource \"keyed_handles\" \"this\" { values = " + names + " }"},
 		{"`keyed_slots` (keys from a tuple)", "resource \"keyed_slots\" \"this\" { keys = local.items[*].name }"},
 		{"`tolist` (a tuple, no provider)", counted("tolist(local.items[*].name)")},
-		{"`migrate --plan`", ""},
 	} {
-		all = append(all, comparison{scaled.name + " at 10,000", "itself at 1,000", workload{10_000, scaled.config}, workload{1000, scaled.config}, 12})
+		all = append(all, comparison{scaled.name + " at 10,000", "itself at 1,000", planOf(10_000, scaled.config), planOf(1000, scaled.config), 12})
+	}
+	for _, shape := range plantest.Shapes {
+		all = append(all, comparison{
+			fmt.Sprintf("`migrate --plan`, %s, at %s", shape.Name, message.Number(shape.Size)), "itself at " + message.Number(shape.Size/10),
+			workload{items: shape.Size, saved: shape.Make}, workload{items: shape.Size / 10, saved: shape.Make}, 12,
+		})
 	}
 	return all
 }

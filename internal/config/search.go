@@ -1,0 +1,74 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// A Search asks one question of an expression, and follows locals, parentheses
+// and both arms of a conditional to do so. It follows each local once, so
+// neither a cycle nor a local that is used many times can hold it up.
+type Search struct {
+	*Module
+	followed map[Expression]bool
+}
+
+// Search starts a search.
+func (m *Module) Search() Search { return Search{m, map[Expression]bool{}} }
+
+// MayBe reports whether the test holds for anything that e may stand for.
+func (s Search) MayBe(e Expression, test func(Expression) bool) bool {
+	switch t := e.(type) {
+	case nil:
+		return false
+	case *hclsyntax.ParenthesesExpr:
+		return s.MayBe(t.Expression, test)
+	case *hclsyntax.TemplateWrapExpr:
+		return s.MayBe(t.Wrapped, test)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return hcl.ExprAsKeyword(t.Wrapped) == "" && s.MayBe(t.Wrapped, test)
+	case *hclsyntax.ConditionalExpr:
+		return s.MayBe(t.TrueResult, test) || s.MayBe(t.FalseResult, test)
+	}
+	if names := PlainReference(e); len(names) > 1 && names[0] == "local" {
+		definition := s.Locals[names[1]]
+		for _, name := range names[2:] {
+			definition = MemberOf(definition, name)
+		}
+		return s.Once(definition) && s.MayBe(definition, test)
+	}
+	return test(e)
+}
+
+// Once reports whether this is the search's first visit to a definition.
+func (s Search) Once(definition Expression) bool {
+	first := definition != nil && !s.followed[definition]
+	s.followed[definition] = true
+	return first
+}
+
+// BuiltFrom reports whether a value that passes the test goes into the text or
+// number that e makes. One that only selects from a collection does not.
+func (s Search) BuiltFrom(e Expression, test func(Expression) bool) bool {
+	return s.MayBe(e, func(e Expression) bool {
+		var operands []Expression
+		switch t := e.(type) {
+		case *hclsyntax.TemplateExpr:
+			operands = t.Parts
+		case *hclsyntax.BinaryOpExpr:
+			operands = []Expression{t.LHS, t.RHS}
+		case *hclsyntax.TupleConsExpr:
+			operands = t.Exprs
+		case *hclsyntax.FunctionCallExpr:
+			if slices.Contains(strings.Fields(textFunctions), t.Name) {
+				operands = t.Args
+			}
+		}
+		return test(e) || slices.ContainsFunc(operands, func(operand Expression) bool { return s.BuiltFrom(operand, test) })
+	})
+}
+
+const textFunctions = "tostring tonumber format formatdate timeadd join lower upper replace substr trimspace md5 sha1 sha256 floor ceil sum"

@@ -1,0 +1,114 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+)
+
+// A Tree is a root module and every module that it calls, the root first.
+type Tree struct {
+	Calls  []*Call
+	byPath map[string]*Call
+}
+
+// A Call is a module in one place in the tree. Calls of one folder share their
+// Module.
+type Call struct {
+	// Path has no keys, and is empty for the root module.
+	Path   address.Address
+	Module *Module
+	// Parent holds Block, the module block. Both are nil for the root module.
+	Parent *Call
+	Block  *Block
+	// Downloaded is set for a module that init fetched, and those inside it.
+	Downloaded bool
+}
+
+// DataDir is where init keeps what it fetched for the root module in dir.
+func DataDir(dir string) string {
+	data := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
+	if filepath.IsAbs(data) {
+		return data
+	}
+	return filepath.Join(dir, data)
+}
+
+// Load reads the root module in a folder, and the modules that it calls. One that
+// is not on disk is left out.
+func Load(dir string, dialect Dialect) (*Tree, error) {
+	root, err := LoadModule(dir, dialect)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tree{Calls: []*Call{{Module: root}}, byPath: map[string]*Call{}}
+	loaded, installed := map[string]*Module{filepath.Clean(dir): root}, installedModules(dir)
+	for i := 0; i < len(t.Calls); i++ {
+		parent := t.Calls[i]
+		t.byPath[parent.Path.String()] = parent
+		for _, b := range parent.Module.Blocks {
+			if b.Type != "module" || len(b.Labels) != 1 {
+				continue
+			}
+			call := &Call{Path: parent.Path.Child(address.Step{Type: address.Module, Name: b.Labels[0]}), Parent: parent, Block: b, Downloaded: parent.Downloaded}
+			folder := installed[call.Path.String()]
+			if source, _ := LiteralString(b.Argument("source")); isLocalSource(source) {
+				folder = filepath.Join(parent.Module.Dir, strings.ReplaceAll(source, `\`, "/"))
+			} else {
+				call.Downloaded = true
+			}
+			if loaded[folder] == nil && folder != "" {
+				if module, err := LoadModule(folder, dialect); err == nil {
+					loaded[folder] = module
+				}
+			}
+			if call.Module = loaded[folder]; call.Module != nil && !parent.isWithin(call.Module) {
+				t.Calls = append(t.Calls, call)
+			}
+		}
+	}
+	return t, nil
+}
+
+func isLocalSource(source string) bool {
+	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool { return strings.HasPrefix(source, prefix) })
+}
+
+func (c *Call) isWithin(m *Module) bool { return c != nil && (c.Module == m || c.Parent.isWithin(m)) }
+
+// installedModules returns the folder that init chose for each call.
+func installedModules(dir string) map[string]string {
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	if text, err := os.ReadFile(filepath.Join(DataDir(dir), "modules", "modules.json")); err != nil || json.Unmarshal(text, &manifest) != nil {
+		return nil
+	}
+	folders := map[string]string{}
+	for _, m := range manifest.Modules {
+		if !filepath.IsAbs(m.Dir) {
+			m.Dir = filepath.Join(dir, m.Dir)
+		}
+		folders["module."+strings.ReplaceAll(m.Key, ".", ".module.")] = m.Dir
+	}
+	return folders
+}
+
+// Root returns the root module.
+func (t *Tree) Root() *Module { return t.Calls[0].Module }
+
+// Find returns the block of a resource or module call, and the module that
+// declares it. The block is nil if the tree does not hold it.
+func (t *Tree) Find(at address.Address) (*Module, *Block) {
+	if t == nil {
+		return nil, nil
+	}
+	call := t.byPath[at.Module().InConfiguration().String()]
+	if call == nil {
+		return nil, nil
+	}
+	return call.Module, call.Module.Block(at.Last().Type + "." + at.Last().Name)
+}

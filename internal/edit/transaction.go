@@ -1,0 +1,159 @@
+package edit
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+// Journal is the file, in the current directory, in which a transaction keeps
+// what it would take to undo it. One that is still there was killed.
+const Journal = ".keyed-undo.json"
+
+// A Transaction changes files, and then either keeps all of its changes or none.
+// The zero value is ready for use.
+type Transaction struct{ entries []*entry }
+
+// An entry is a file that a transaction has touched, or is about to.
+type entry struct {
+	Path string `json:"path"`
+	// Original is null for a file that did not exist.
+	Original []byte `json:"original"`
+	// Written has the digest of each content that the transaction gave the file.
+	Written []string `json:"written"`
+	// Foreign is set for a file that another program writes for the transaction.
+	Foreign bool `json:"foreign"`
+
+	current []byte
+}
+
+func digest(content []byte) string {
+	if content == nil {
+		return "absent"
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(content))
+}
+
+func (t *Transaction) entryFor(path string, original []byte) *entry {
+	if i := slices.IndexFunc(t.entries, func(e *entry) bool { return e.Path == path }); i >= 0 {
+		return t.entries[i]
+	}
+	t.entries = append(t.entries, &entry{Path: path, Original: original, current: original})
+	return t.entries[len(t.entries)-1]
+}
+
+// Write makes changes. A file may be written again, with the same Before.
+func (t *Transaction) Write(changes ...Change) error {
+	for _, c := range changes {
+		if err := CheckWritable(c.Path); err != nil {
+			return err
+		}
+	}
+	for _, c := range changes {
+		e := t.entryFor(c.Path, c.Before)
+		e.Written = append(e.Written, digest(c.After))
+	}
+	if err := t.save(); err != nil {
+		return err
+	}
+	for _, c := range changes {
+		e := t.entryFor(c.Path, c.Before)
+		if err := (Change{c.Path, e.current, c.After}).Write(); err != nil {
+			return err
+		}
+		e.current = c.After
+	}
+	return nil
+}
+
+// Watch has a file restored with the rest, whatever another program makes of it.
+func (t *Transaction) Watch(path string) error {
+	original, err := Read(path)
+	if err != nil {
+		return err
+	}
+	t.entryFor(path, original).Foreign = true
+	return t.save()
+}
+
+func (t *Transaction) save() error {
+	text, err := json.Marshal(t.entries)
+	if err == nil {
+		err = atomic.WriteFile(Journal, bytes.NewReader(text))
+	}
+	if err != nil {
+		return fmt.Errorf("Cannot write %s, which is needed to undo the changes: %w", Journal, err)
+	}
+	return nil
+}
+
+// Finish keeps the changes if failure is nil and the files still hold them.
+// Otherwise it restores the files, and returns why.
+func (t *Transaction) Finish(failure error) error {
+	for _, e := range t.entries {
+		if current, _ := Read(e.Path); failure == nil && !e.Foreign && !same(current, e.current) {
+			failure = editedMeanwhile(e.Path)
+		}
+	}
+	if failure != nil {
+		_, err := t.restore()
+		return errors.Join(failure, err)
+	}
+	return t.close()
+}
+
+func (t *Transaction) close() error {
+	if len(t.entries) == 0 {
+		return nil
+	}
+	t.entries = nil
+	return replace(Journal, nil)
+}
+
+// restore returns the files that it put back. One that a person has edited since
+// is theirs to merge, so its original goes beside it.
+func (t *Transaction) restore() (restored []string, _ error) {
+	var problems message.Problems
+	for _, e := range t.entries {
+		current, err := Read(e.Path)
+		switch {
+		case err != nil:
+		case same(current, e.Original):
+		case e.Foreign || slices.Contains(e.Written, digest(current)):
+			err, restored = replace(e.Path, e.Original), append(restored, e.Path)
+		case e.Original == nil:
+			problems.Add(e.Path+" was edited after this tool created it, so it was not removed.", "Move your own lines out of it, and delete it.")
+		default:
+			err = replace(e.Path+".orig", e.Original)
+			problems.Add(e.Path+" was edited after this tool read it, so it was not restored.", "Compare it with "+e.Path+".orig, which is how it was before.")
+		}
+		if err != nil {
+			return restored, fmt.Errorf("%w\n\nThe next run will try again to restore the files, from %s.", err, Journal)
+		}
+	}
+	return restored, errors.Join(problems.Err(), t.close())
+}
+
+// Recover undoes a transaction that was killed, and returns the files restored.
+func Recover() ([]string, error) {
+	text, err := Read(Journal)
+	if text == nil || err != nil {
+		return nil, err
+	}
+	var t Transaction
+	if json.Unmarshal(text, &t.entries) != nil || slices.Contains(t.entries, nil) {
+		return nil, message.Error(Journal+" is left from a run that was killed, and is damaged.", "Check your files against version control, then delete it.")
+	}
+	if len(t.entries) == 0 {
+		return nil, os.Remove(Journal)
+	}
+	return t.restore()
+}

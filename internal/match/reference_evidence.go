@@ -1,0 +1,124 @@
+package match
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+)
+
+// A link is an argument such as table[each.key].id. It gives an instance of the
+// holder the same key as the instance of the target whose ID it holds.
+type link struct {
+	holder, target *collection
+	argument       string
+	// pairs has each old instance of the holder with that of the target.
+	pairs [][2]*instance
+}
+
+// findLinks returns the links that each collection of the scope is an end of.
+func (s *scope) findLinks() map[*collection][]link {
+	links := map[*collection][]link{}
+	for _, holder := range filter(s.collections, func(c *collection) bool { return !c.address.IsModule() }) {
+		for _, argument := range slices.Sorted(maps.Keys(holder.block.Arguments)) {
+			for _, target := range holder.targetsOf(holder.block.Arguments[argument]) {
+				if !holder.unchanged || !target.unchanged {
+					l := link{holder: holder, target: target, argument: argument}
+					l.pairs = l.findPairs()
+					links[holder], links[target] = append(links[holder], l), append(links[target], l)
+				}
+			}
+		}
+	}
+	return links
+}
+
+// targetsOf returns the collections that an argument looks up by its instance's
+// own key, and in no other way. A plan lists the key right after the collection.
+func (c *collection) targetsOf(references []string) []*collection {
+	_, source := c.options.Source.Find(c.address)
+	byOwnKey := map[string]bool{}
+	for i, reference := range references {
+		name, _, _ := strings.Cut(reference, "[")
+		if target := c.byName[name]; target != nil && target != c {
+			earlier, seen := byOwnKey[name]
+			byOwnKey[name] = (earlier || !seen) && name == reference && i+1 < len(references) &&
+				(references[i+1] == "each.key" || references[i+1] == "count.index") && (source == nil || source.LooksUpOwnKey(name))
+		}
+	}
+	var targets []*collection
+	for _, name := range slices.Sorted(maps.Keys(byOwnKey)) {
+		if byOwnKey[name] {
+			targets = append(targets, c.byName[name])
+		}
+	}
+	return targets
+}
+
+func (l link) findPairs() [][2]*instance {
+	owners := map[string][]*instance{}
+	for _, old := range l.target.olds {
+		for _, o := range old.objects {
+			for _, id := range idsOf(o) {
+				owners[id] = append(owners[id], old)
+			}
+		}
+	}
+	var pairs [][2]*instance
+	for _, old := range l.holder.olds {
+		var held []*instance
+		for _, v := range old.objects[0].Before {
+			if plan.IsUnder(v.Path, l.argument) {
+				held = append(held, owners[v.Text]...)
+			}
+		}
+		if held = slices.Compact(held); len(held) == 1 {
+			pairs = append(pairs, [2]*instance{old, held[0]})
+		}
+	}
+	return pairs
+}
+
+// findReferences lets either end of a link follow the other.
+func findReferences(c *collection) []claim {
+	var claims []claim
+	for _, l := range c.links()[c] {
+		// A target with real keys may have been right all along.
+		settled := !areNumbered(l.target.olds, currentKey)
+		for _, pair := range l.pairs {
+			old, leader, to := pair[1], pair[0], pair[0].matched()
+			if c == l.holder {
+				if old, leader, to = pair[0], pair[1], pair[1].matched(); settled {
+					to = leader.successor()
+				}
+			}
+			if old.match != nil || to == nil || to.collection != leader.collection {
+				continue
+			}
+			if in := c.newByKey[to.key.Text()]; in != nil && in != old.sameAddress {
+				detail := "its ID is in " + leader.address().String()
+				if c == l.holder {
+					detail = l.argument + " holds the ID of " + leader.address().String()
+				}
+				follows := same(old, in, ByReference, detail)
+				follows.leader = leader
+				claims = append(claims, follows)
+			}
+		}
+	}
+	return claims
+}
+
+// findTargetsGone calls gone what was attached to an instance that is gone.
+func findTargetsGone(c *collection) []claim {
+	var claims []claim
+	for _, l := range filter(c.links()[c], func(l link) bool { return l.holder == c }) {
+		for _, pair := range l.pairs {
+			if pair[0].undecided() && pair[1].gone != nil {
+				claims = append(claims, gone(pair[0], l.argument+" holds the ID of "+pair[1].address().String()+", which is gone"))
+			}
+		}
+	}
+	return claims
+}

@@ -1,0 +1,149 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+)
+
+// A Report has an Outcome for each collection whose instances come, go, shift or
+// are damaged. Its text is safe to print: secrets are masked, and control
+// characters escaped.
+type Report []Outcome
+
+// An Outcome is what becomes of the instances of one resource or module call.
+type Outcome struct {
+	Address address.Address `json:"address"`
+	Moves   []Move          `json:"moves,omitempty"`
+	// Probable moves have only equal attributes for evidence.
+	Probable   []Move            `json:"probable,omitempty"`
+	Shifts     []Shift           `json:"shifts,omitempty"`
+	Gone       []Fate            `json:"gone,omitempty"`
+	Unresolved []Fate            `json:"unresolved,omitempty"`
+	Created    []address.Address `json:"created,omitempty"`
+	// Replaced instances move, but are replaced all the same.
+	Replaced []Replacement `json:"replaced,omitempty"`
+	// Renumbered instances keep their keys, but take a value that another had.
+	Renumbered []Fate `json:"renumbered,omitempty"`
+	// Protected instances are destroyed or replaced in spite of a guard.
+	Protected []Fate `json:"protected,omitempty"`
+	// LostMemory lists this provider's resources that start afresh, and so give
+	// other results.
+	LostMemory []Fate `json:"lost_memory,omitempty"`
+	// Remedies are the ways to settle all of that.
+	Remedies []Remedy `json:"remedies,omitempty"`
+}
+
+// A Move is an old instance that is a new one.
+type Move struct {
+	address.Move
+	Evidence Evidence `json:"evidence"`
+}
+
+// Evidence is why two instances are held to be the same thing.
+type Evidence struct {
+	Kind   EvidenceKind `json:"kind"`
+	Detail string       `json:"detail"`
+}
+
+// EvidenceKind names a kind of evidence for scripts.
+type EvidenceKind string
+
+// The kinds of evidence.
+const (
+	ByKey        EvidenceKind = "key"
+	BySibling    EvidenceKind = "sibling"
+	ByFlag       EvidenceKind = "old-keys"
+	ByAttributes EvidenceKind = "attributes"
+	ByReference  EvidenceKind = "reference"
+	ByID         EvidenceKind = "id"
+	ByProvider   EvidenceKind = "provider"
+)
+
+// A Shift is an identity that passes to another key, where no moved block can
+// follow it.
+type Shift struct {
+	From address.Address `json:"from"`
+	To   address.Address `json:"to"`
+	// Identity and Replaces are quoted values that name who shifts, and who had
+	// the destination. Either may be empty.
+	Identity string `json:"identity,omitempty"`
+	Replaces string `json:"replaces,omitempty"`
+	// InPlace is set when the object at the destination is kept, and so quietly
+	// passes to the new identity.
+	InPlace  bool     `json:"in_place"`
+	Evidence Evidence `json:"evidence"`
+}
+
+// A Replacement is a move that does not save its object.
+type Replacement struct {
+	address.Move
+	// Attributes are those that force it.
+	Attributes []string `json:"attributes"`
+	Reason     string   `json:"reason"`
+}
+
+// A Fate is something that happens to an instance, and why.
+type Fate struct {
+	Address address.Address `json:"address"`
+	Reason  string          `json:"reason"`
+	// Forgotten marks a gone instance that the plan drops without destroying it.
+	Forgotten bool `json:"forgotten,omitempty"`
+}
+
+// A Remedy is advice, and the flag or block that carries it out, if one does.
+type Remedy struct {
+	Advice string `json:"advice"`
+	Flag   string `json:"flag,omitempty"`
+	Block  string `json:"block,omitempty"`
+}
+
+// Damage counts the findings that no further move would settle.
+func (o Outcome) Damage() int {
+	return len(o.Replaced) + len(o.Renumbered) + len(o.Protected) + len(o.LostMemory)
+}
+
+// Open counts what is left for a person to decide, once the moves are written.
+func (o Outcome) Open() int { return len(o.Probable) + len(o.Shifts) + len(o.Unresolved) + o.Damage() }
+
+// IsEmpty reports whether there is nothing to say of the collection.
+func (o Outcome) IsEmpty() bool { return len(o.Moves)+len(o.Gone)+len(o.Created)+o.Open() == 0 }
+
+// Settled reports whether the plan is safe once the moves are written.
+func (r Report) Settled() bool { return every(r, func(o Outcome) bool { return o.Open() == 0 }) }
+
+// Findings keeps what would be an accident if the plan were applied as it is.
+func (r Report) Findings() Report {
+	return filter(r, func(o Outcome) bool { return len(o.Moves)+o.Open() > 0 })
+}
+
+// Accept drops the findings on the allowed instances, resources and modules, and
+// counts them. A move is a finding only where it will not be written.
+func (r Report) Accept(allowed []address.Address, movesToo bool) (rest Report, accepted int) {
+	allows := func(ends ...address.Address) bool {
+		found := slices.ContainsFunc(allowed, func(a address.Address) bool { return slices.ContainsFunc(ends, a.Contains) })
+		if found {
+			accepted++
+		}
+		return found
+	}
+	keepMove := func(m Move) bool { return !allows(m.From, m.To) }
+	for _, o := range r {
+		if movesToo {
+			o.Moves = filter(o.Moves, keepMove)
+		}
+		o.Probable = filter(o.Probable, keepMove)
+		o.Shifts = filter(o.Shifts, func(s Shift) bool { return !allows(s.From, s.To) })
+		o.Replaced = filter(o.Replaced, func(r Replacement) bool { return !allows(r.From, r.To) })
+		for _, fates := range []*[]Fate{&o.Unresolved, &o.Renumbered, &o.Protected, &o.LostMemory} {
+			*fates = filter(*fates, func(f Fate) bool { return !allows(f.Address) })
+		}
+		if o.Open() == 0 {
+			o.Remedies = nil
+		}
+		if !o.IsEmpty() {
+			rest = append(rest, o)
+		}
+	}
+	return rest, accepted
+}

@@ -1,0 +1,152 @@
+package migrate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/match"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+)
+
+// A Migration writes the moved blocks for a change of keys.
+type Migration struct {
+	Planner *Planner
+	// Out is the file to append the blocks to.
+	Out            string
+	DryRun, Forget bool
+	Allowed        []address.Address
+	Evidence       match.Options
+}
+
+// A Result is what a migration found and did.
+type Result struct {
+	Verdict
+	File string `json:"file"`
+	// Blocks is the text that was added to the file, or would be.
+	Blocks  string `json:"blocks"`
+	Written bool   `json:"written"`
+	// Proven is set when a real plan made each move, and replaced nothing that moved.
+	Proven bool `json:"proven"`
+	Forget bool `json:"forget"`
+	// Unread is set when the blocks are in a file that the CLI does not read.
+	Unread bool `json:"unread"`
+	// Replanned is set when the verdict is on a plan that has the moves in it.
+	Replanned bool `json:"replanned"`
+}
+
+// Run carries the migration out.
+func (m Migration) Run(ctx context.Context) (Result, error) {
+	if err := m.Planner.recover(); err != nil {
+		return Result{}, err
+	}
+	file, err := openMovedFile(m.Out)
+	if err != nil {
+		return Result{}, err
+	}
+	p, err := m.Planner.plan(ctx, "Planning")
+	if err != nil {
+		return Result{}, err
+	}
+	isRead, err := m.locate(file, m.Planner.dialect(ctx, p))
+	if err != nil {
+		return Result{}, err
+	}
+	report, moves, err := m.findMoves(ctx, p)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{File: message.Visible(m.Out), Forget: m.Forget, Written: len(moves) > 0 && !m.DryRun}
+	result.Unread, result.Replanned = result.Written && !isRead, m.Planner.PlansItself() && (len(moves) == 0 || result.Written && isRead)
+	switch {
+	case result.Written && result.Replanned:
+		report, moves, err = m.writeAndProve(ctx, file, report, moves)
+	case result.Written:
+		err = file.with(without(moves, file.moves)).Write()
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	report, result.Allowed = report.Accept(m.Allowed, false)
+	result.Proven = result.Written && result.Replanned && !slices.ContainsFunc(report, func(o match.Outcome) bool { return o.Damage()+len(o.Shifts) > 0 })
+	result.Clean, result.Partial = report.Settled() && !result.Unread, p.Partial
+	result.Blocks, result.Collections = address.Format(address.ForRootModule(moves)), append(match.Report{}, report...)
+	return result, nil
+}
+
+// findMoves returns the report on a plan, and the moves that no block makes yet.
+func (m *Migration) findMoves(ctx context.Context, p *plan.Plan) (match.Report, []address.Move, error) {
+	report, err := analyse(ctx, p, m.Evidence)
+	if err != nil {
+		return nil, nil, err
+	}
+	needed := movesIn(report, m.Forget)
+	moves := without(needed, m.Evidence.Existing)
+	// A plan from a file may be older than the blocks. One that was just made is not.
+	if len(moves) < len(needed) && m.Planner.PlansItself() {
+		return nil, nil, checkMoves(p, without(needed, moves))
+	}
+	if err := checkCanForget(p, moves); err != nil {
+		return nil, nil, err
+	}
+	return report, append(moves, without(impliedMovesCancelledBy(p, moves), m.Evidence.Existing)...), nil
+}
+
+// writeAndProve plans again after writing. Values that depended on the moved
+// instances are known in that plan, and may be the evidence for more moves, so
+// it goes on until a plan gives none.
+func (m *Migration) writeAndProve(ctx context.Context, file *movedFile, report match.Report, moves []address.Move) (_ match.Report, _ []address.Move, err error) {
+	var transaction edit.Transaction
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("The moves are not proven, so %s is left as it was.\n\n%w", m.Out, err)
+		}
+		err = transaction.Finish(err)
+	}()
+	for fresh := moves; len(fresh) > 0; moves = append(moves, fresh...) {
+		if err := transaction.Write(file.with(moves)); err != nil {
+			return nil, nil, err
+		}
+		p, err := m.Planner.plan(ctx, "Proving the moves")
+		if err != nil {
+			return nil, nil, err
+		}
+		if err := checkMoves(p, fresh); err != nil {
+			return nil, nil, err
+		}
+		m.Evidence.Existing = slices.Concat(m.Evidence.Existing, fresh)
+		var later match.Report
+		if later, fresh, err = m.findMoves(ctx, p); err != nil {
+			return nil, nil, err
+		}
+		report = join(report, later, m.Forget)
+	}
+	return report, moves, nil
+}
+
+// join puts a report together with that on a later plan, in which its moves are
+// written. The later plan has the last word on everything else, but forgotten
+// instances are no longer in it.
+func join(earlier, later match.Report, forgot bool) match.Report {
+	var joined match.Report
+	places := map[string]int{}
+	for _, o := range earlier {
+		done := match.Outcome{Address: o.Address, Moves: o.Moves}
+		if forgot {
+			done.Gone = slices.DeleteFunc(slices.Clone(o.Gone), func(f match.Fate) bool { return f.Forgotten })
+		}
+		places[o.Address.String()], joined = len(joined), append(joined, done)
+	}
+	for _, o := range later {
+		if i, ok := places[o.Address.String()]; ok {
+			o.Moves, o.Gone = slices.Concat(joined[i].Moves, o.Moves), slices.Concat(joined[i].Gone, o.Gone)
+			joined[i] = o
+		} else {
+			joined = append(joined, o)
+		}
+	}
+	return slices.DeleteFunc(joined, match.Outcome.IsEmpty)
+}

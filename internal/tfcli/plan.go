@@ -1,0 +1,113 @@
+package tfcli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/limit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+)
+
+// Plan makes a plan and reads it.
+func (c CLI) Plan(ctx context.Context, args []string) (*plan.Plan, error) {
+	return c.withPlanFile(ctx, args, func(file string) error {
+		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"}, args, []string{"-out=" + file})...)
+		// With -detailed-exitcode, which may come from the environment, 2 is success.
+		if failure, ok := errors.AsType[Failure](err); ok && failure.status == 2 {
+			if _, missing := os.Stat(file); missing == nil {
+				return nil
+			}
+		}
+		return err
+	})
+}
+
+// Show reads a saved plan. args may hold the variables that it was made with.
+func (c CLI) Show(ctx context.Context, saved io.Reader, args []string) (*plan.Plan, error) {
+	return c.withPlanFile(ctx, args, func(file string) error {
+		content, err := io.ReadAll(io.LimitReader(saved, limit.PlanBytes))
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(file, content, 0o600)
+	})
+}
+
+// withPlanFile reads the saved plan that fill writes. A plan holds secrets, so
+// it is kept in a folder that only the user can open, and always removed.
+func (c CLI) withPlanFile(ctx context.Context, args []string, fill func(file string) error) (p *plan.Plan, err error) {
+	dir, err := os.MkdirTemp("", "keyed-plan-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	file := filepath.Join(dir, "tfplan")
+	if err := fill(file); err != nil {
+		return nil, err
+	}
+	err = withVariables(args, func(variables []string) (err error) {
+		p, err = c.show(ctx, file, variables)
+		return err
+	})
+	return p, err
+}
+
+// withVariables runs a command other than plan. It needs the plan's variables if
+// they decide a module's source or hold a passphrase, but older CLIs reject those
+// flags. So they are given only after a failure without them.
+func withVariables(planArgs []string, run func(variables []string) error) error {
+	fromEnvironment, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_plan")) // The CLI reports a malformed one.
+	variables, _ := SplitVariables(slices.Concat(fromEnvironment, planArgs))
+	err := run(nil)
+	if _, failed := errors.AsType[Failure](err); !failed || len(variables) == 0 {
+		return err
+	}
+	second := run(variables)
+	if failure, failed := errors.AsType[Failure](second); failed && strings.Contains(failure.Output, "flag provided but not defined") {
+		return err
+	}
+	return second
+}
+
+// SplitVariables separates -var and -var-file from the other arguments for plan.
+func SplitVariables(args []string) (variables, others []string) {
+	for i := 0; i < len(args); i++ {
+		name, _, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case !slices.Contains([]string{"-var", "--var", "-var-file", "--var-file"}, name):
+			others = append(others, args[i])
+		case hasValue || i+1 == len(args):
+			variables = append(variables, args[i])
+		default:
+			variables = append(variables, args[i], args[i+1])
+			i++
+		}
+	}
+	return variables, others
+}
+
+func (c CLI) show(ctx context.Context, file string, variables []string) (*plan.Plan, error) {
+	shown, pipe := io.Pipe()
+	finished := make(chan error, 1)
+	go func() {
+		finished <- c.run(ctx, pipe, slices.Concat([]string{"show", "-json", "-no-color"}, variables, []string{file})...)
+		pipe.Close()
+	}()
+	p, readErr := plan.Read(shown)
+	shown.Close()
+	// A plan that could not be read has also broken the CLI's pipe, so the CLI is
+	// to blame only if it had something to say.
+	runErr := <-finished
+	if failure, ok := errors.AsType[Failure](runErr); ok && failure.Output != "" || errors.Is(runErr, ErrInterrupted) || readErr == nil {
+		return p, runErr
+	}
+	return nil, fmt.Errorf("Cannot use the plan that %s showed. %w", c.Name(), readErr)
+}
