@@ -212,6 +212,7 @@ func (m *Module) VariableType(name string) cty.Type {
 func (m *Module) FileOf(r hcl.Range) *File { return m.files[r.Filename] }
 
 // Text returns an expression as it is written.
-func (m *Module) Text(e Expression) string {
-	return string(e.Range().SliceBytes(m.FileOf(e.Range()).native))
-}
+func (m *Module) Text(e Expression) string { return m.TextAt(e.Range()) }
+
+// TextAt returns what is written in a range.
+func (m *Module) TextAt(r hcl.Range) string { return string(r.SliceBytes(m.FileOf(r).native)) }

@@ -70,9 +70,9 @@ func (c *collection) namingAttributes() map[*attribute]bool {
 	t, names, gap := c.table(), map[*attribute]bool{}, firstGap(c.news)
 	for _, old := range c.olds {
 		if in := old.matched(); in != nil && old.match.evidence.Kind == ByKey {
-			// A label names an item only if it was confirmed past the first gap.
+			// A label names an item only if a name confirmed it past the first gap.
 			_, number, _ := splitKey(in.key.Text())
-			confirmed := number > gap && c.shareOwnValue(old, in)
+			confirmed := number > gap && c.shareOwnValue(old, in, ownerRank)
 			for _, f := range slices.Concat(c.keyClues().of(in)...) {
 				names[f.attribute] = names[f.attribute] || t.has(old, f) && (!c.isLabel(in, []feature{f}) || confirmed)
 			}

@@ -72,10 +72,17 @@ func uncovered(needed []string, features []feature) []string {
 	return filter(needed, func(word string) bool { return !slices.Contains(held, word) })
 }
 
+// commonWords returns those that all of several keys start with, or end with.
 func commonWords(instances []*instance, keys map[*instance]keyText) map[string]bool {
-	common := map[string]bool{}
-	for _, word := range keys[instances[0]].words {
-		common[word] = len(instances) > 1 && every(instances, func(in *instance) bool { return slices.Contains(keys[in].words, word) })
+	common, first := map[string]bool{}, keys[instances[0]].words
+	for i, word := range first {
+		common[word] = common[word] || len(instances) > 1 && (every(instances, func(in *instance) bool {
+			words := keys[in].words
+			return len(words) > i && slices.Equal(words[:i+1], first[:i+1])
+		}) || every(instances, func(in *instance) bool {
+			words := keys[in].words
+			return len(words) >= len(first)-i && slices.Equal(words[len(words)-len(first)+i:], first[i:])
+		}))
 	}
 	return common
 }

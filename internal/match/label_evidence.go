@@ -20,7 +20,7 @@ func findLabels(c *collection) []claim {
 		isKey := !isDigits(p.new.key.Text()) && slices.ContainsFunc(t.rows[p.new], func(f feature) bool { return f.value == p.new.key.Text() })
 		_, number, _ := splitKey(p.new.key.Text())
 		switch {
-		case c.shareOwnValue(p.old, p.new) && (equal || isKey && !refuted):
+		case c.shareOwnValue(p.old, p.new, textRank) && (equal || isKey && !refuted):
 			return true
 		case refuted:
 			return false
@@ -35,10 +35,10 @@ func findLabels(c *collection) []claim {
 
 // shareOwnValue reports whether two instances, and no others, have some value
 // that does not follow position.
-func (c *collection) shareOwnValue(old, in *instance) bool {
+func (c *collection) shareOwnValue(old, in *instance, least rank) bool {
 	return len(c.olds) > 1 && slices.ContainsFunc(c.table().rows[in], func(f feature) bool {
 		holder, _ := c.table().soleHolders(f)
-		return holder == old && !f.attribute.followsPosition && f.rank() >= textRank
+		return holder == old && !f.attribute.followsPosition && f.rank() >= least
 	})
 }
 

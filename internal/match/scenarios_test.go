@@ -82,6 +82,13 @@ const (
 		  input    = each.value
 		}`
 
+	counted = `
+		variable "items" { default = [] }
+		resource "keyed_count" "c" { items = var.items }
+		resource u {
+		  for_each = keyed_count.c.positions
+		}`
+
 	links = `
 		variable "links" { default = [{ from = "a", to = "b" }, { from = "b", to = "c" }, { from = "c", to = "a" }] }`
 
@@ -322,6 +329,19 @@ var scenarios = []scenario{
 	{
 		name: "spread-tainted", before: spread, oldVars: `names = ["ben", "ann"]`, newVars: `names = ["ann", "ben"]`, between: []string{"taint keyed_spread.s"},
 		want: "keyed_spread.s lost", says: []string{"untaint"},
+	},
+	{
+		name: "count-adopted", before: "resource u { count = 2 }", after: counted + moved("u[0]", `u["0"]`), newVars: `items = ["a", "b"]`,
+		want: "u[1]>u['1'] provider",
+	},
+	{
+		name: "count-item-exchanged", before: counted, oldVars: `items = ["a", "b", "c"]`, newVars: `items = ["a", "c", "d"]`,
+		want: "u['1'] gone",
+	},
+	{
+		name: "count-removed-from-state", before: strings.Replace(counted, "positions", "positions\n input = var.items[each.value]", 1),
+		oldVars: `items = ["a", "b"]`, newVars: `items = ["b", "a"]`, between: []string{"state rm keyed_count.c"},
+		want: "keyed_count.c lost; u['0']>u['1'] shift; u['1']>u['0'] shift", says: []string{`jsonencode(["1", "0"])`},
 	},
 	{
 		name: "handle-retired", oldVars: `ids = ["i-a", "i-b", "i-c"]`, newVars: `ids = ["i-c", "i-a"]`,

@@ -5,18 +5,12 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/vmihailenco/msgpack/v5"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/keys"
 )
 
 const setDataSource = "keyed_set"
-
-type field struct {
-	of          cty.Type
-	description string
-}
 
 var setArguments = map[string]field{
 	"items":        {cty.DynamicPseudoType, itemsParameter.description},
@@ -38,72 +32,42 @@ var setResults = map[string]field{
 	"map":       {cty.DynamicPseudoType, "Key => item, cut down to what the key is built from and what `keep` names."},
 }
 
-func setSchema() *tfprotov6.Schema {
-	block := &tfprotov6.SchemaBlock{
-		Description:     "The keys and checks of the `keyed_set` function, for CLIs without provider functions and for scanners that cannot parse them.",
-		DescriptionKind: tfprotov6.StringKindMarkdown,
-	}
-	fields := maps.Clone(setArguments)
-	maps.Copy(fields, setResults)
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		_, computed := setResults[name]
-		block.Attributes = append(block.Attributes, &tfprotov6.SchemaAttribute{
-			Name: name, Type: protocolType(fields[name].of),
-			Description: fields[name].description, DescriptionKind: tfprotov6.StringKindMarkdown,
-			Required: name == "items", Optional: name != "items" && !computed, Computed: computed,
-		})
-	}
-	return &tfprotov6.Schema{Block: block}
+var setSchema = protocolSchema{
+	description: "The keys and checks of the `keyed_set` function, for CLIs without provider functions and for scanners that cannot parse them.",
+	arguments:   setArguments, results: setResults,
 }
+
+const setRefusal = "Cannot key the items"
 
 // validateSet checks a configuration, which may hold unknown values.
 func validateSet(config *tfprotov6.DynamicValue) []*tfprotov6.Diagnostic {
-	return setDiagnostics(withoutPanic(func() error {
+	return diagnose(setRefusal, func() error {
 		_, _, err := computeSet(config)
 		return err
-	}))
+	})
 }
 
 // readSet returns the data source's state: its configuration, with the results
 // filled in.
-func readSet(config *tfprotov6.DynamicValue) (state *tfprotov6.DynamicValue, _ []*tfprotov6.Diagnostic) {
-	err := withoutPanic(func() error {
+func readSet(config *tfprotov6.DynamicValue) (state *tfprotov6.DynamicValue, diagnostics []*tfprotov6.Diagnostic) {
+	diagnostics = diagnose(setRefusal, func() error {
 		attributes, results, err := computeSet(config)
-		if err != nil {
-			return err
+		if err == nil {
+			state, err = setSchema.pack(attributes, results)
 		}
-		for name, result := range results {
-			if attributes[name], err = encode(result, setResults[name].of); err != nil {
-				return err
-			}
-		}
-		packed, err := msgpack.Marshal(attributes)
-		state = &tfprotov6.DynamicValue{MsgPack: packed}
 		return err
 	})
-	return state, setDiagnostics(err)
-}
-
-func setDiagnostics(err error) []*tfprotov6.Diagnostic {
-	if err == nil {
-		return nil
-	}
-	return []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: "Cannot key the items", Detail: err.Error()}}
+	return state, diagnostics
 }
 
 // computeSet returns the configuration's attributes as they came, and the results.
-func computeSet(config *tfprotov6.DynamicValue) (attributes map[string]msgpack.RawMessage, results map[string]cty.Value, err error) {
-	if msgpack.Unmarshal(config.MsgPack, &attributes) != nil {
-		return nil, nil, errUndecodable
+func computeSet(config *tfprotov6.DynamicValue) (attributes packedObject, results map[string]cty.Value, err error) {
+	if attributes, err = unpack(config); err != nil {
+		return nil, nil, err
 	}
-	arguments := map[string]cty.Value{}
-	for name, f := range setArguments {
-		// The library reads a null as no bytes at all.
-		if len(attributes[name]) == 0 {
-			arguments[name] = cty.NullVal(f.of)
-		} else if arguments[name], err = decode(attributes[name], f.of); err != nil {
-			return nil, nil, err
-		}
+	arguments, err := setSchema.decode(attributes, slices.Collect(maps.Keys(setArguments))...)
+	if err != nil {
+		return nil, nil, err
 	}
 	spec, err := keys.ParseArguments(arguments)
 	if err != nil {

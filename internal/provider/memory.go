@@ -25,6 +25,8 @@ type memory struct {
 	Planned *snapshot `json:"planned,omitempty"`
 }
 
+var errUnreadablePrivate = corruptState{message.Error("Its private data cannot be read.", "It should be as an apply left it.")}
+
 type privateState interface {
 	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
 	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
@@ -34,7 +36,7 @@ func loadMemory(ctx context.Context, private privateState) (memory, error) {
 	var m memory
 	stored, diags := private.GetKey(ctx, memoryKey)
 	if diags.HasError() || len(stored) > 0 && json.Unmarshal(stored, &m) != nil {
-		return m, corruptState{message.Error("Its private data cannot be read.", "It should be as an apply left it.")}
+		return m, errUnreadablePrivate
 	}
 	slices.Sort(m.Freed)
 	m.Freed = slices.Compact(m.Freed)

@@ -2,8 +2,6 @@ package provider
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -53,15 +51,8 @@ func (r ledgerResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 }
 
 func (r ledgerResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	err := withoutPanic(func() error { return r.modifyPlan(ctx, req, resp) })
-	if _, corrupt := errors.AsType[corruptState](err); corrupt {
-		resp.Diagnostics.AddError("Damaged state", fmt.Sprintf(
-			"The state of this resource is not something the provider wrote, so nothing is planned from it.\n\n%s\n\n"+
-				"Restore an earlier state, or correct this one with state pull and state push.", err))
-	} else if _, replacing := errors.AsType[harmfulReplacement](err); replacing {
-		resp.Diagnostics.AddError("Replacement would change the result", err.Error())
-	} else if err != nil {
-		resp.Diagnostics.AddError(r.refusal, err.Error())
+	if err := withoutPanic(func() error { return r.modifyPlan(ctx, req, resp) }); err != nil {
+		resp.Diagnostics.AddError(explain(err, r.refusal))
 	}
 }
 

@@ -28,9 +28,9 @@ func NewServer(version string) tfprotov6.ProviderServer {
 	return &server{ProviderServer: providerserver.NewProtocol6(keyedProvider{version})()}
 }
 
-// server leaves the resources to the framework, and answers for the functions
-// and the data source itself: their arguments are whole collections, which the
-// framework would copy through two more value models on the way to go-cty.
+// server leaves most resources to the framework, and answers for the functions, the
+// data source and keyed_count itself: their arguments are whole collections, which
+// the framework would copy through two more value models on the way to go-cty.
 type server struct {
 	tfprotov6.ProviderServer
 }
@@ -40,6 +40,7 @@ func (s *server) GetMetadata(ctx context.Context, req *tfprotov6.GetMetadataRequ
 	if err != nil {
 		return nil, err
 	}
+	resp.Resources = append(resp.Resources, tfprotov6.ResourceMetadata{TypeName: countResource})
 	resp.DataSources = []tfprotov6.DataSourceMetadata{{TypeName: setDataSource}}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		resp.Functions = append(resp.Functions, tfprotov6.FunctionMetadata{Name: name})
@@ -52,7 +53,8 @@ func (s *server) GetProviderSchema(ctx context.Context, req *tfprotov6.GetProvid
 	if err != nil {
 		return nil, err
 	}
-	resp.Functions, resp.DataSourceSchemas = signatures(), map[string]*tfprotov6.Schema{setDataSource: setSchema()}
+	resp.Functions, resp.DataSourceSchemas = signatures(), map[string]*tfprotov6.Schema{setDataSource: setSchema.schema()}
+	resp.ResourceSchemas[countResource] = countSchema.schema()
 	return resp, nil
 }
 

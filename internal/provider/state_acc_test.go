@@ -10,11 +10,11 @@ import (
 )
 
 // withState opens a state file that a release wrote.
-func withState(t *testing.T, name string) *acctest.Workspace {
+func withState(t *testing.T, folder, name string) *acctest.Workspace {
 	t.Helper()
 	w := acctest.New(t)
 	for from, to := range map[string]string{"main.tf": "main.tf", name: "terraform.tfstate"} {
-		content, err := os.ReadFile(filepath.Join("testdata", "state", from))
+		content, err := os.ReadFile(filepath.Join("testdata", "state", folder, from))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -34,7 +34,7 @@ func rewrite(t *testing.T, w *acctest.Workspace, file, old, replacement string) 
 
 func TestAccReleasedStateOpensWhole(t *testing.T) {
 	t.Parallel()
-	w := withState(t, "v1.tfstate")
+	w := withState(t, ".", "v1.tfstate")
 	w.Plan().DoesNothing().
 		Gives("assignments", object{"ant": "z2", "cow": "z2", "doe": "z3"}).
 		Gives("map", object{"0": "id-a", "2": "id-c"})
@@ -52,6 +52,6 @@ func TestAccNonsenseInStateIsAnError(t *testing.T) {
 		{`"0": "id-a",`, ``, `values and map differ in length.`},
 		{`"2": "id-c"`, `"2": "id-a"`, `The handles "0" and "2" hold the same value.`},
 	} {
-		rewrite(t, withState(t, "v1.tfstate"), "terraform.tfstate", c.old, c.replacement).Refuses("plan", "Damaged state", c.phrase)
+		rewrite(t, withState(t, ".", "v1.tfstate"), "terraform.tfstate", c.old, c.replacement).Refuses("plan", "Damaged state", c.phrase)
 	}
 }

@@ -1,0 +1,79 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+const twoSteps = "apply in two steps: first only the removal or insertion, then the rest"
+
+// doubts reports the places where an object that is still wanted might be destroyed
+// or given to another item. It names positions and attributes, never values.
+func (m matching) doubts(gaps []gap, shared []tellingValue) error {
+	var problems message.Problems
+	// left holds the old items that plainly have no successor in their gaps.
+	left := set[int]{}
+	for _, g := range gaps {
+		switch {
+		case len(g.news) == 0:
+			for _, old := range g.olds {
+				left[old] = true
+			}
+		case len(g.olds) > 0 && len(g.olds) != len(g.news):
+			problems.Add(
+				fmt.Sprintf("The list had %s, and has %s in %s place. Nothing shows which is an edit of which.",
+					placesOf("the old", g.olds), placesOf("the new", g.news), message.Plural(len(g.olds), "its", "their")),
+				"If the items are made from parallel lists, edit those lists together. Otherwise "+twoSteps+".")
+		}
+	}
+	for _, v := range shared {
+		if left[v.old] {
+			what := "a value"
+			if name := m.news[v.now].attributeOf(v.leaf); name != "" {
+				what = "the " + message.Visible(name)
+			}
+			problems.Add(fmt.Sprintf("The new items[%d] has %s that only the old items[%d] had, so it may be that item, moved and edited.", v.now, what, v.old),
+				"If the items are made from parallel lists, edit those lists together. Otherwise apply in two steps: first only the removal or the move, then the rest.")
+		}
+	}
+	m.doubtUnknowns(left, &problems)
+	return problems.Err()
+}
+
+func (m matching) doubtUnknowns(left set[int], problems *message.Problems) {
+	var all []int
+	holders := map[leaf][]int{}
+	for old, it := range m.olds {
+		if left[old] {
+			all = append(all, old)
+			for _, l := range it.leaves {
+				holders[l] = append(holders[l], old)
+			}
+		}
+	}
+	for now, it := range m.news {
+		if it.isKnown() {
+			continue
+		}
+		candidates := all
+		for _, l := range it.leaves {
+			if len(holders[l]) < len(candidates) {
+				candidates = holders[l]
+			}
+		}
+		if i := slices.IndexFunc(candidates, func(old int) bool { return it.mayEqual(m.olds[old]) }); i >= 0 {
+			problems.Add(fmt.Sprintf("The new items[%d] is not known until apply, and may be the old items[%d], which seems to have left.", now, candidates[i]),
+				"Apply in two steps: first only the removal, then the change that makes values unknown.")
+		}
+	}
+}
+
+func placesOf(which string, positions []int) string {
+	places := make([]string, len(positions))
+	for i, position := range positions {
+		places[i] = fmt.Sprintf("items[%d]", position)
+	}
+	return which + " " + message.ListUpTo(places, 5)
+}
