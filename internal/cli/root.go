@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,11 +41,12 @@ the provider under a debugger, start it with -debug.
 No command edits state. Exit status: 0 clean, 1 could not run, 2 findings.`,
 		Example: `  ` + program + ` lint       # in the source
   ` + program + ` check      # in a plan, before applying it
-  ` + program + ` migrate    # after switching from count to for_each`,
+  ` + program + ` fix        # rewrite the code, and move the state
+  ` + program + ` migrate    # after switching to for_each by hand`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newCheckCommand(), newMigrateCommand(), newLintCommand())
+	root.AddCommand(newCheckCommand(), newFixCommand(), newMigrateCommand(), newLintCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		help := fmt.Sprintf("See %s --help.", cmd.CommandPath())
 		// The library would quote the whole of -var=password=secret.
@@ -79,51 +79,4 @@ func visibleLines(text string) string {
 		lines[i] = message.Visible(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "  "))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// A format is the value of --format.
-type format struct {
-	name    string
-	choices []string
-}
-
-const (
-	formatText  = "text"
-	formatJSON  = "json"
-	formatSARIF = "sarif"
-)
-
-func addFormat(cmd *cobra.Command, more ...string) *format {
-	f := &format{name: formatText, choices: append([]string{formatText, formatJSON}, more...)}
-	cmd.Flags().Var(f, "format", "output format: "+message.Alternatives(f.choices))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(f.choices, cobra.ShellCompDirectiveNoFileComp)))
-	return f
-}
-
-func (f *format) String() string { return f.name }
-
-func (f *format) Type() string { return "FORMAT" }
-
-func (f *format) Set(name string) error {
-	if !slices.Contains(f.choices, name) {
-		return fmt.Errorf("use %s", message.Alternatives(f.choices))
-	}
-	f.name = name
-	return nil
-}
-
-// print writes a result as JSON or as text, and ends the command by whether it is
-// clean.
-func (f *format) print(cmd *cobra.Command, document any, clean bool, text func(*page)) (err error) {
-	if out := cmd.OutOrStdout(); f.name == formatText {
-		p := &page{palette: paletteFor(out)}
-		text(p)
-		_, err = io.WriteString(out, p.String())
-	} else {
-		err = writeJSON(out, document)
-	}
-	if err == nil && !clean {
-		return errFindings
-	}
-	return err
 }

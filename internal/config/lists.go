@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -58,24 +57,12 @@ func (s Search) IsFixedCount(e Expression) bool {
 	})
 }
 
-// ListCounted returns the collection whose length e is, or nil. A length in a
-// condition does not count: that is an on/off switch.
-func (s Search) ListCounted(e Expression) (list Expression) {
-	s.MayBe(e, func(e Expression) bool {
-		var operands []Expression
-		if arguments, ok := CallTo(e, "length"); ok && !s.IsFixedCount(arguments[0]) {
-			list = arguments[0]
-		} else if arguments, ok := CallTo(e, "max", "try"); ok {
-			operands = arguments
-		} else if product, ok := e.(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply {
-			operands = []Expression{product.LHS, product.RHS}
-		}
-		for _, operand := range operands {
-			list = cmp.Or(list, s.ListCounted(operand))
-		}
-		return list != nil
-	})
-	return list
+// ListCounted returns a collection whose length goes into e, or nil.
+func (s Search) ListCounted(e Expression) Expression {
+	if lists := s.listsCounted(e); len(lists) > 0 {
+		return lists[0]
+	}
+	return nil
 }
 
 // ListIndexed returns the list whose indexes are the elements of e, or nil.

@@ -24,6 +24,9 @@ type Expression = hclsyntax.Expression
 type Module struct {
 	Dir   string
 	Files []*File
+	// Companions are the files that may refer to the module's blocks, but are not
+	// read with it: its tests, and those for the other CLI.
+	Companions []*File
 	// Problems has an entry for each file that could not be read.
 	Problems []Problem
 	// Blocks holds the resources, data sources and module calls, in order.
@@ -36,6 +39,8 @@ type Module struct {
 
 	files    map[string]*File
 	declared map[string]*Block
+	// references caches namesIn.
+	references map[hclsyntax.Node][][]string
 }
 
 // A Block is a resource, data source, module call or variable.
@@ -83,11 +88,25 @@ func LoadModule(dir string, dialect Dialect) (*Module, error) {
 	return NewModule(dir, files), err
 }
 
+// loadCompanions reads the module's Companions, and does not parse them.
+func (m *Module) loadCompanions() {
+	for _, dir := range []string{m.Dir, filepath.Join(m.Dir, "tests")} {
+		names, _ := FileNames(dir) // There may be no tests.
+		for _, name := range names {
+			path, native := filepath.Join(dir, name), strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".hcl")
+			isTest := strings.HasSuffix(native, ".tftest") || strings.HasSuffix(native, ".tofutest")
+			if isTest || dir == m.Dir && OpenTofu.Reads(name, nil) && m.files[path] == nil {
+				m.Companions = append(m.Companions, ReadFile(path))
+			}
+		}
+	}
+}
+
 // NewModule parses files. One that does not parse does not hide the others.
 func NewModule(dir string, files []*File) *Module {
 	m := &Module{
 		Dir: dir, Files: files, Locals: map[string]Expression{}, Variables: map[string]*Block{},
-		files: map[string]*File{}, declared: map[string]*Block{},
+		files: map[string]*File{}, declared: map[string]*Block{}, references: map[hclsyntax.Node][][]string{},
 	}
 	for _, overrides := range []bool{false, true} {
 		for _, f := range files {

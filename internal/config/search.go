@@ -1,6 +1,7 @@
 package config
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,6 +43,10 @@ func (s Search) MayBe(e Expression, test func(Expression) bool) bool {
 	}
 	return test(e)
 }
+
+// apart returns a search for a side question. It leaves this one as it is, and
+// still ends on a cycle.
+func (s Search) apart() Search { return Search{s.Module, maps.Clone(s.followed)} }
 
 // Once reports whether this is the search's first visit to a definition.
 func (s Search) Once(definition Expression) bool {

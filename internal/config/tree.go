@@ -46,6 +46,7 @@ func Load(dir string, dialect Dialect) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	root.loadCompanions()
 	t := &Tree{Calls: []*Call{{Module: root}}, byPath: map[string]*Call{}}
 	loaded, installed := map[string]*Module{filepath.Clean(dir): root}, installedModules(dir)
 	for i := 0; i < len(t.Calls); i++ {
@@ -64,6 +65,7 @@ func Load(dir string, dialect Dialect) (*Tree, error) {
 			}
 			if loaded[folder] == nil && folder != "" {
 				if module, err := LoadModule(folder, dialect); err == nil {
+					module.loadCompanions()
 					loaded[folder] = module
 				}
 			}

@@ -104,10 +104,15 @@ func (t *Transaction) Finish(failure error) error {
 		}
 	}
 	if failure != nil {
-		_, err := t.restore()
-		return errors.Join(failure, err)
+		return errors.Join(failure, t.Undo())
 	}
 	return t.close()
+}
+
+// Undo restores the files.
+func (t *Transaction) Undo() error {
+	_, err := t.restore()
+	return err
 }
 
 func (t *Transaction) close() error {

@@ -35,7 +35,7 @@ func (p *Problems) Err() error {
 	case 0:
 		return nil
 	case 1:
-		return errors.New(p.shown[0].fact + "\n\n" + p.shown[0].remedy)
+		return report{p.shown[0].fact + "\n\n" + p.shown[0].remedy, p.shown[0].fact}
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s problems.", Number(p.count))
@@ -45,7 +45,21 @@ func (p *Problems) Err() error {
 	if hidden := p.count - len(p.shown); hidden > 0 {
 		fmt.Fprintf(&b, "\n\nAnd %s more.", Number(hidden))
 	}
-	return errors.New(b.String())
+	return report{b.String(), p.shown[0].fact}
+}
+
+type report struct{ text, firstFact string }
+
+func (r report) Error() string { return r.text }
+
+// FirstFact returns the first thing that an error says is wrong, without its remedy
+// or its full stop.
+func FirstFact(err error) string {
+	text, _, _ := strings.Cut(err.Error(), "\n")
+	if r, ok := errors.AsType[report](err); ok {
+		text = r.firstFact
+	}
+	return strings.TrimSuffix(text, ".")
 }
 
 // Error returns the report of a single problem.

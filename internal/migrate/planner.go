@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
@@ -54,14 +55,14 @@ func (p *Planner) recover() error {
 	return err
 }
 
-func (p *Planner) plan(ctx context.Context, task string) (*plan.Plan, error) {
+func (p *Planner) plan(ctx context.Context, task string, moreArgs ...string) (*plan.Plan, error) {
 	if p.PlansItself() {
 		cli, err := p.cli()
 		if err != nil {
 			return nil, err
 		}
 		p.Progress(task + " with " + cli.Name())
-		return cli.Plan(ctx, p.Args)
+		return cli.Plan(ctx, slices.Concat(p.Args, moreArgs))
 	}
 	name := p.File
 	if name == "-" {

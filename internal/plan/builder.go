@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -60,15 +59,6 @@ type change struct {
 	Importing       *struct{} `json:"importing"`
 }
 
-// A Digest stands for a planned value: equal values have equal digests.
-type Digest [sha256.Size]byte
-
-func (c change) digest() Digest {
-	sum := sha256.New()
-	_ = json.NewEncoder(sum).Encode([]any{c.After, unknownPaths(c.AfterUnknown)}) // Both came from JSON.
-	return Digest(sum.Sum(nil))
-}
-
 func (c change) action() (Action, bool) {
 	if len(c.Actions) == 2 && slices.Contains(c.Actions, "create") {
 		return Replace, true
@@ -81,7 +71,7 @@ var actions = map[string]Action{"no-op": Keep, "create": Create, "update": Updat
 
 func newBuilder() *builder {
 	return &builder{
-		plan:      &Plan{Blocks: map[string]Block{}, Outputs: map[string]Digest{}},
+		plan:      &Plan{Blocks: map[string]Block{}, Outputs: map[string]Planned{}},
 		flattener: flattener{paths: map[string]string{}},
 		modules:   map[string]address.Address{"": nil},
 	}
@@ -106,8 +96,7 @@ func (b *builder) add(c resourceChange) bool {
 	}
 	o := &Object{
 		Address: at, Action: action, Imported: c.Change.Importing != nil, Reason: c.Reason,
-		Before: before, After: after, Unknown: unknownPaths(c.Change.AfterUnknown), Planned: c.Change.digest(),
-		Memory: memoryOf(c),
+		Before: before, Planned: c.Change.planned(after), Memory: memoryOf(c), Input: inputOf(c),
 	}
 	if c.PreviousAddress != "" {
 		var err error
@@ -172,8 +161,7 @@ func (b *builder) finish() *Plan {
 	}
 	for name, output := range b.outputs {
 		b.flatten(output.Before, output.BeforeSensitive)
-		b.flatten(output.After, output.AfterSensitive)
-		b.plan.Outputs[name] = output.digest()
+		b.plan.Outputs[name] = output.planned(b.flatten(output.After, output.AfterSensitive))
 	}
 	// OpenTofu does not say whether a plan is complete, but a complete one has a
 	// change, if only a no-op, for each object in the state.

@@ -35,10 +35,10 @@ func (f *flattener) flatten(value, marks any) []Value {
 	return slices.Clone(values)
 }
 
-// unknownPaths returns the places where after_unknown is true.
-func unknownPaths(unknown any) []string {
+// markedPaths returns the places where after_unknown or after_sensitive is true.
+func markedPaths(marks any) []string {
 	var paths []string
-	walk("", unknown, nil, func(path string, leaf any, _ bool) {
+	walk("", marks, nil, func(path string, leaf any, _ bool) {
 		if leaf == true {
 			paths = append(paths, path)
 		}

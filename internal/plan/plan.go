@@ -18,7 +18,7 @@ type Plan struct {
 	Partial bool
 	Objects []*Object
 	// Outputs holds the planned value of each root output.
-	Outputs map[string]Digest
+	Outputs map[string]Planned
 	// Blocks is by address in the configuration, which has no keys.
 	Blocks  map[string]Block
 	Secrets *Secrets
@@ -45,13 +45,13 @@ type Object struct {
 	Action   Action
 	Imported bool
 	// Reason is the CLI's action_reason.
-	Reason        string
-	Before, After []Value
-	// Unknown holds the paths that are not known until apply, and Forces those
-	// whose change forces replacement.
-	Unknown, Forces []string
-	// Planned stands for the whole of the planned value, empty parts included.
-	Planned Digest
+	Reason string
+	Before []Value
+	Planned
+	// Forces holds the paths whose change forces replacement.
+	Forces []string
+	// Input is set for a probe.
+	Input *Input
 	// Memory is set for this provider's resources.
 	Memory *Memory
 }
@@ -95,7 +95,7 @@ func ArgumentOf(path string) string {
 // IsUnder reports whether a path is at or below another.
 func IsUnder(path, outer string) bool {
 	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	return ok && (outer == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 // A Block is a resource or module call in the configuration. A plan lists what

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+// A choice is the value of a flag that takes one of a few words.
+type choice struct {
+	name    string
+	choices []string
+	// kind stands for the value in the help.
+	kind string
+}
+
+func (c *choice) addTo(cmd *cobra.Command, flag, usage string) {
+	cmd.Flags().Var(c, flag, usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(c.choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// A format is the value of --format.
+type format struct{ choice }
+
+const (
+	formatText  = "text"
+	formatJSON  = "json"
+	formatSARIF = "sarif"
+)
+
+func addFormat(cmd *cobra.Command, more ...string) *format {
+	f := &format{choice{name: formatText, choices: append([]string{formatText, formatJSON}, more...), kind: "FORMAT"}}
+	f.addTo(cmd, "format", "output format: "+message.Alternatives(f.choices))
+	return f
+}
+
+func (c *choice) String() string { return c.name }
+
+func (c *choice) Type() string { return c.kind }
+
+func (c *choice) Set(name string) error {
+	if !slices.Contains(c.choices, name) {
+		return fmt.Errorf("use %s", message.Alternatives(c.choices))
+	}
+	c.name = name
+	return nil
+}
+
+// print writes a result as JSON or as text, and ends the command by whether it is
+// clean.
+func (f *format) print(cmd *cobra.Command, document any, clean bool, text func(*page)) (err error) {
+	if out := cmd.OutOrStdout(); f.name == formatText {
+		p := &page{palette: paletteFor(out)}
+		text(p)
+		_, err = io.WriteString(out, p.String())
+	} else {
+		err = writeJSON(out, document)
+	}
+	if err == nil && !clean {
+		return errFindings
+	}
+	return err
+}

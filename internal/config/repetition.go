@@ -1,0 +1,202 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A repetition is a count or for_each taken apart: a size, and the conditions under
+// which the block has that many instances and not none.
+type repetition struct {
+	size Expression
+	// Conditions must all hold. Each is described so that equal ones compare equal.
+	Conditions []string
+	// SizeName is the local that holds the size, if one does.
+	SizeName string
+	// Leader is set if the block repeats over another block's instances.
+	Leader *Block
+	// IndexKeyed is set for a for_each.
+	IndexKeyed *IndexKeyed
+}
+
+// IndexKeyed is a for_each that has an entry for each position in a list.
+type IndexKeyed struct {
+	List Expression
+	// HoldsItems is set if each.value is the item as it is in the list, and IsSet if
+	// it is the key.
+	HoldsItems, IsSet bool
+}
+
+// Unwrap removes the parentheses and the quotes around a lone interpolation.
+func Unwrap(e Expression) Expression {
+	switch t := e.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return Unwrap(t.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return Unwrap(t.Wrapped)
+	default:
+		return e
+	}
+}
+
+func isNumber(e Expression, n int64) bool {
+	literal, ok := Unwrap(e).(*hclsyntax.LiteralValueExpr)
+	return ok && literal.Val.RawEquals(cty.NumberIntVal(n))
+}
+
+// Switch takes "c ? x : 0" apart, or "c ? x : {}". negated is set if x comes last.
+func Switch(e Expression) (condition, whenOn Expression, negated, ok bool) {
+	conditional, ok := Unwrap(e).(*hclsyntax.ConditionalExpr)
+	isOff := func(result Expression) bool { return isNumber(result, 0) || isEmptyCollection(result) }
+	switch {
+	case ok && isOff(conditional.FalseResult):
+		return conditional.Condition, conditional.TrueResult, false, true
+	case ok && isOff(conditional.TrueResult):
+		return conditional.Condition, conditional.FalseResult, true, true
+	}
+	return nil, nil, false, false
+}
+
+func (s Search) repetitionOf(b *Block) (repetition, bool) {
+	if count := b.Argument("count"); s.Once(count) {
+		return s.takeApart(count), true
+	}
+	if forEach := b.Argument("for_each"); s.Once(forEach) {
+		r := s.takeApart(forEach)
+		if r.Leader == nil {
+			r.IndexKeyed = s.indexKeyed(r.size)
+		}
+		return r, r.IndexKeyed != nil
+	}
+	return repetition{}, false
+}
+
+func (s Search) takeApart(e Expression) repetition {
+	e = Unwrap(e)
+	on := func(r repetition, conditions ...string) repetition {
+		// "length(L) > 0 ? length(L) : 0" has no condition to speak of.
+		size := s.normalised(r.size, nil)
+		r.Conditions = append(r.Conditions, slices.DeleteFunc(conditions, func(c string) bool { return c == size+">0" || c == size+"!=0" })...)
+		return r
+	}
+	if condition, whenOn, negated, ok := Switch(e); ok {
+		return on(s.takeApart(whenOn), s.conjuncts(condition, negated)...)
+	}
+	if names := PlainReference(e); len(names) == 2 && names[0] == "local" && s.Once(s.Locals[names[1]]) {
+		r := s.takeApart(s.Locals[names[1]])
+		r.SizeName = cmp.Or(r.SizeName, names[1])
+		return r
+	}
+	if product, ok := e.(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply {
+		for _, factors := range [][2]Expression{{product.LHS, product.RHS}, {product.RHS, product.LHS}} {
+			if toggle := s.apart().takeApart(factors[0]); isNumber(toggle.size, 1) {
+				return on(s.takeApart(factors[1]), toggle.Conditions...)
+			}
+		}
+	}
+	if arguments, ok := CallTo(e, "try"); ok && len(arguments) == 2 && isNumber(arguments[1], 0) {
+		return on(s.takeApart(arguments[0]), "can "+s.normalised(arguments[0], nil))
+	}
+	if arguments, ok := CallTo(e, "nonsensitive"); ok {
+		return s.takeApart(arguments[0])
+	}
+	if leader := s.blockRepeatedOver(e); leader != nil {
+		if r, ok := s.repetitionOf(leader); ok {
+			if r.Leader = leader; r.IndexKeyed != nil {
+				r.IndexKeyed = &IndexKeyed{List: r.IndexKeyed.List}
+			}
+			return r
+		}
+	}
+	return repetition{size: e}
+}
+
+// blockRepeatedOver returns r for length(r), length(r[*].id) or r itself.
+func (s Search) blockRepeatedOver(e Expression) *Block {
+	if arguments, ok := CallTo(e, "length"); ok {
+		e = Unwrap(arguments[0])
+	}
+	if splat, ok := e.(*hclsyntax.SplatExpr); ok {
+		e = splat.Source
+	}
+	if b, rest := s.BlockOf(PlainReference(e)); len(rest) == 0 {
+		return b
+	}
+	return nil
+}
+
+// conjuncts describes each part of "a && b", through locals.
+func (s Search) conjuncts(condition Expression, negated bool) []string {
+	condition = Unwrap(condition)
+	if negated {
+		return []string{"not " + s.normalised(condition, nil)}
+	}
+	if both, ok := condition.(*hclsyntax.BinaryOpExpr); ok && both.Op == hclsyntax.OpLogicalAnd {
+		return slices.Concat(s.conjuncts(both.LHS, false), s.conjuncts(both.RHS, false))
+	}
+	if names := PlainReference(condition); len(names) == 2 && names[0] == "local" && s.Once(s.Locals[names[1]]) {
+		return s.conjuncts(s.Locals[names[1]], false)
+	}
+	return []string{s.normalised(condition, nil)}
+}
+
+// indexKeyed recognises a map or set whose keys are exactly a list's positions.
+func (s Search) indexKeyed(e Expression) *IndexKeyed {
+	if arguments, ok := CallTo(e, "zipmap"); ok && len(arguments) == 2 {
+		if list := s.positionsOf(arguments[0]); list != nil {
+			return &IndexKeyed{List: list, HoldsItems: s.Canonical(list) == s.Canonical(arguments[1])}
+		}
+	}
+	if arguments, ok := CallTo(e, "toset"); ok {
+		if loop, ok := Unwrap(arguments[0]).(*hclsyntax.ForExpr); ok && s.keyedByPosition(loop, loop.ValExpr) != nil {
+			return &IndexKeyed{List: s.keyedByPosition(loop, loop.ValExpr), IsSet: true}
+		}
+	}
+	loop, ok := e.(*hclsyntax.ForExpr)
+	if !ok || loop.KeyExpr == nil || loop.Group || s.keyedByPosition(loop, loop.KeyExpr) == nil {
+		return nil
+	}
+	list := s.keyedByPosition(loop, loop.KeyExpr)
+	if list == loop.CollExpr {
+		return &IndexKeyed{List: list, HoldsItems: IsNamed(loop.ValVar)(Unwrap(loop.ValExpr))}
+	}
+	collection, index, ok := Lookup(Unwrap(loop.ValExpr))
+	return &IndexKeyed{List: list, HoldsItems: ok && IsNamed(loop.ValVar)(index) && s.Canonical(collection) == s.Canonical(list)}
+}
+
+// keyedByPosition returns the list that a for expression goes through, if it leaves
+// nothing out and the key is just the position.
+func (s Search) keyedByPosition(loop *hclsyntax.ForExpr, key Expression) Expression {
+	if arguments, ok := CallTo(Unwrap(key), "tostring"); ok {
+		key = arguments[0]
+	}
+	switch key = Unwrap(key); {
+	case loop.CondExpr != nil:
+	case IsNamed(loop.ValVar)(key):
+		return s.positionsOf(loop.CollExpr)
+	case IsNamed(loop.KeyVar)(key) && s.Module.Search().IsList(loop.CollExpr):
+		return loop.CollExpr
+	}
+	return nil
+}
+
+// positionsOf returns L for range(length(L)).
+func (s Search) positionsOf(e Expression) Expression {
+	bounds, _ := CallTo(Unwrap(e), "range")
+	if len(bounds) == 2 && isNumber(bounds[0], 0) {
+		bounds = bounds[1:]
+	}
+	if len(bounds) != 1 {
+		return nil
+	}
+	if arguments, ok := CallTo(Unwrap(bounds[0]), "length"); ok && !s.Module.Search().IsFixedCount(arguments[0]) {
+		return arguments[0]
+	}
+	return nil
+}
+
+// HasConditions reports whether a count or for_each can be switched off.
+func (m *Module) HasConditions(e Expression) bool { return len(m.Search().takeApart(e).Conditions) > 0 }

@@ -1,0 +1,98 @@
+package migrate
+
+import (
+	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/match"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
+)
+
+// A FixResult is what a fix found and did.
+type FixResult struct {
+	// Clean is set when nothing was left, and the last plan, if any, is safe to apply.
+	Clean     bool              `json:"clean"`
+	Converted []ConvertedFamily `json:"converted"`
+	Left      []LeftFamily      `json:"left"`
+	// FollowsPosition lists what still changes when an item changes position.
+	FollowsPosition []rewrite.Remark `json:"follows_position"`
+	// Files were changed, or would be. StateFile is the one with blocks for this state alone.
+	Files     []string `json:"files"`
+	StateFile string   `json:"state_file,omitempty"`
+	Written   bool     `json:"written"`
+	Proven    bool     `json:"proven"`
+	// UsesProvider is set if the new code needs the provider.
+	UsesProvider bool `json:"uses_provider"`
+	// Diff is set for a dry run, and applies in DiffFolder.
+	Diff       string `json:"diff,omitempty"`
+	DiffFolder string `json:"diff_folder,omitempty"`
+	// Collections has what check finds in the plan of the rewritten code.
+	Collections match.Report `json:"collections"`
+}
+
+// A ConvertedFamily is blocks that now share keys.
+type ConvertedFamily struct {
+	Blocks []string `json:"blocks"`
+	// Keys is KeysNames or KeysNumbers, and From is what gives them, in the blocks' module.
+	Keys string `json:"keys"`
+	From string `json:"from"`
+	// WhyNumbers says why names were not safe, if they were considered.
+	WhyNumbers string `json:"why_numbers,omitempty"`
+	// Covers is how many indexes have moved blocks in the module.
+	Covers int `json:"covers,omitempty"`
+	// Gone lists the instances of items that were already deleted from the list.
+	Gone []string `json:"gone,omitempty"`
+}
+
+// A LeftFamily is blocks that are still identified by position.
+type LeftFamily struct {
+	Blocks []string `json:"blocks"`
+	File   string   `json:"file"`
+	Line   int      `json:"line"`
+	Reason string   `json:"reason"`
+}
+
+// blocksOf returns the members' addresses, in the first call of their module.
+func blocksOf(f *rewrite.Family) []string {
+	var blocks []string
+	for _, member := range f.Members {
+		if path := f.Calls[0].Path; len(path) > 0 {
+			blocks = append(blocks, path.String()+"."+message.Visible(member.Address))
+		} else {
+			blocks = append(blocks, message.Visible(member.Address))
+		}
+	}
+	return blocks
+}
+
+func (r *fixRun) result(rewritten rewrite.Result) (result FixResult, err error) {
+	result = FixResult{
+		Converted: []ConvertedFamily{}, Left: []LeftFamily{}, FollowsPosition: []rewrite.Remark{}, Files: []string{},
+		StateFile: message.Visible(rewritten.StateFile), Written: len(rewritten.Changes) > 0 && !r.DryRun,
+		UsesProvider: rewritten.UsesProvider, Collections: append(match.Report{}, r.findings...),
+	}
+	for _, f := range r.families {
+		if first := f.Members[0]; f.Left != "" {
+			result.Left = append(result.Left, LeftFamily{blocksOf(f), message.Visible(first.File.Path), first.File.Place(first.TypeRange.Start).Line, message.Visible(f.Left)})
+			continue
+		}
+		done := rewritten.Converted[f]
+		converted := ConvertedFamily{Blocks: blocksOf(f), Keys: KeysNumbers, From: done.Keys, WhyNumbers: message.Visible(r.whyNumbers[f]), Covers: done.Covers}
+		if f.Naming != nil {
+			converted.Keys = KeysNames
+		}
+		for _, o := range r.evidenceOn(f) {
+			for _, gone := range o.Gone {
+				converted.Gone = append(converted.Gone, gone.Address.String())
+			}
+		}
+		result.Converted, result.FollowsPosition = append(result.Converted, converted), append(result.FollowsPosition, done.FollowsPosition...)
+	}
+	for _, change := range rewritten.Changes {
+		result.Files = append(result.Files, message.Visible(change.Path))
+	}
+	result.Proven, result.Clean = result.Written && !r.NoPlan, len(result.Left)+len(r.findings) == 0
+	if r.DryRun {
+		result.Diff, result.DiffFolder, err = edit.Diff(rewritten.Changes)
+	}
+	return result, err
+}

@@ -1,0 +1,69 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// Planned is the value that a plan gives an object or an output.
+type Planned struct {
+	After []Value
+	// Unknown holds the paths that are not known until apply, and Sensitive those that
+	// the plan does not show.
+	Unknown, Sensitive []string
+	// digest stands for the known value, with its empty parts and its JSON types.
+	digest [sha256.Size]byte
+}
+
+func (c change) planned(after []Value) Planned {
+	sum := sha256.New()
+	_ = json.NewEncoder(sum).Encode(c.After) // It came from JSON.
+	return Planned{after, markedPaths(c.AfterUnknown), markedPaths(c.AfterSensitive), [sha256.Size]byte(sum.Sum(nil))}
+}
+
+// DifferenceFrom compares p with the value in an earlier plan, and returns where they
+// differ. Knowing more than that plan did, or hiding more, is no difference.
+func (p Planned) DifferenceFrom(earlier Planned) (at Value, differs bool) {
+	isIn := func(paths []string, path string) bool {
+		return slices.ContainsFunc(paths, func(outer string) bool { return IsUnder(path, outer) })
+	}
+	for _, path := range p.Unknown {
+		if !isIn(earlier.Unknown, path) {
+			return Value{Path: path}, true
+		}
+	}
+	for _, v := range p.After {
+		if isIn(earlier.Sensitive, v.Path) && !isIn(p.Sensitive, v.Path) {
+			return v, true
+		}
+	}
+	if p.digest == earlier.digest {
+		return Value{}, false
+	}
+	known := slices.DeleteFunc(slices.Clone(p.After), func(v Value) bool { return isIn(earlier.Unknown, v.Path) })
+	for i := range max(len(known), len(earlier.After)) {
+		if i >= len(earlier.After) {
+			return known[i], true
+		} else if i >= len(known) || known[i] != earlier.After[i] {
+			return earlier.After[i], true
+		}
+	}
+	return Value{}, slices.Equal(p.Unknown, earlier.Unknown)
+}
+
+// ProbePrefix starts the name of a terraform_data that is in a plan only to show the
+// value of its input.
+const ProbePrefix = "keyed_probe_"
+
+// An Input is a probe's input, as JSON.
+type Input struct{ Value any }
+
+func inputOf(c resourceChange) *Input {
+	if c.Type != "terraform_data" || !strings.HasPrefix(c.Name, ProbePrefix) {
+		return nil
+	}
+	attributes, _ := c.Change.After.(map[string]any)
+	return &Input{attributes["input"]}
+}

@@ -1,0 +1,208 @@
+package rewrite
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+)
+
+// A conversion is the work on one family. It declares each local when the first
+// rewritten expression needs it.
+type conversion struct {
+	*Family
+	module *moduleRewrite
+	// name is that of the family's keyed_count, and starts those of its locals.
+	name string
+	// covers is how many indexes have moved blocks.
+	covers int
+	// declared holds the reference to each local so far, by what it is for.
+	declared  map[string]string
+	locals    []string
+	resource  string
+	slotsName string
+}
+
+// local returns the reference to a local, and declares it if need be.
+func (c *conversion) local(purpose string, value func() string, names ...string) string {
+	if c.declared[purpose] == "" {
+		name := c.module.locals.take(names...)
+		c.declared[purpose] = "local." + name
+		line := name + " = " + value()
+		c.locals = append(c.locals, line)
+	}
+	return c.declared[purpose]
+}
+
+func (c *conversion) stem() string { return singular(c.name) }
+
+// keys is the family's keys, in the items' order.
+func (c *conversion) keys() string {
+	if c.Naming != nil && c.IsMap() {
+		return "keys(" + c.itemsByKey() + ")"
+	}
+	return c.local("keys", func() string {
+		if c.Naming != nil {
+			return c.namesInOrder()
+		}
+		return fmt.Sprintf("try(keyed_count.%s[0].keys, [])", c.name)
+	}, c.stem()+"_keys")
+}
+
+// positions is key => the item's index now.
+func (c *conversion) positions() string {
+	return c.local("positions", func() string {
+		if c.Naming != nil {
+			return "{ for i, key in " + c.keys() + " : key => i }"
+		}
+		return fmt.Sprintf("try(keyed_count.%s[0].positions, {})", c.name)
+	}, c.stem()+"_positions")
+}
+
+// keysOf is the keys that a member has now, which are none if it is off.
+func (c *conversion) keysOf(member *config.Member) string {
+	if c.isAlwaysOn(member) {
+		return c.keys()
+	}
+	return c.local("keys of "+member.Address, func() string { return c.whenOn(member, c.keys(), "[]") }, shortName(member.Block)+"_keys")
+}
+
+// sizeOf writes how many instances a member had under count.
+func (c *conversion) sizeOf(member *config.Member) (text string, compound bool) {
+	switch {
+	case member.HasCount():
+		count := config.Unwrap(member.Repeat.Expr)
+		return c.module.render(count), isCompound(count)
+	case len(member.Conditions) == 0:
+		return "length(" + c.module.render(c.List) + ")", false
+	default:
+		return "length(" + c.module.render(member.Repeat.Expr) + ")", false
+	}
+}
+
+// size is how many keys the family needs: none if every member is off.
+func (c *conversion) size() string {
+	if text, compound := c.sizeOf(c.widest[0]); len(c.widest) == 1 && !compound {
+		return text
+	}
+	return c.local("size", func() string {
+		var sizes []string
+		for _, member := range c.widest {
+			text, _ := c.sizeOf(member)
+			sizes = append(sizes, text)
+		}
+		if len(sizes) == 1 {
+			return sizes[0]
+		}
+		return "max(\n" + strings.Join(sizes, ",\n") + ",\n)"
+	}, c.stem()+"_count", c.stem()+"_key_count")
+}
+
+// whenOn writes a choice between two values, by whether a member is on.
+func (c *conversion) whenOn(member *config.Member, on, off string) string {
+	var test string
+	condition, whenOn, negated, isSwitch := config.Switch(member.Repeat.Expr)
+	if isSwitch && !c.Module.HasConditions(whenOn) {
+		if test = c.module.render(condition); negated {
+			on, off = off, on
+		}
+	} else if size, compound := c.sizeOf(member); compound {
+		test, condition = "("+size+") > 0", member.Repeat.Expr
+	} else {
+		test, condition = size+" > 0", member.Repeat.Expr
+	}
+	return fmt.Sprintf("%s ? %s : %s", c.unmarked(test, condition), on, off)
+}
+
+// unmarked is for a condition on a sensitive variable, which count takes and for_each
+// does not. Whether there are instances was never secret.
+func (c *conversion) unmarked(test string, from config.Expression) string {
+	if c.Module.DependsOn(from, func(b *config.Block) bool { return isSet(b, "sensitive") }, nil) {
+		return "nonsensitive(sensitive(" + test + "))"
+	}
+	return test
+}
+
+// repeatReplacement turns count into for_each.
+func (c *conversion) repeatReplacement(member *config.Member) replacement {
+	attribute := member.Repeat
+	return replacement{attribute.SrcRange, func() string {
+		if !member.HasCount() && member.Leader != nil && c.MemberFor(member.Leader) != nil {
+			return c.Module.TextAt(attribute.SrcRange)
+		}
+		padding := c.Module.TextAt(hcl.Range{Filename: attribute.SrcRange.Filename, Start: attribute.NameRange.End, End: attribute.EqualsRange.Start})
+		return "for_each" + strings.Repeat(" ", max(1, len(attribute.Name+padding)-len("for_each"))) + "= " + c.forEach(member)
+	}}
+}
+
+func (c *conversion) forEach(member *config.Member) string {
+	var entries string
+	switch {
+	case c.Naming != nil:
+		entries = c.itemsByKey()
+	case member.HasCount():
+		entries = c.positions()
+	case member.IndexKeyed.HoldsItems && c.isAlwaysOn(member):
+		return c.local("items", func() string {
+			list := c.module.operand(c.List)
+			key, i := unusedName(list, "key"), unusedName(list, "i")
+			return fmt.Sprintf("{ for %s, %s in %s : %s => %s[%s] }", key, i, c.positions(), key, list, i)
+		}, c.name+"_by_key")
+	default:
+		name := shortName(member.Block)
+		return c.local("entries of "+member.Address, func() string {
+			if member.IndexKeyed.IsSet {
+				return c.whenOn(member, "{ for key, i in "+c.positions()+" : key => tostring(i) }", "{}")
+			}
+			old := c.local("old entries of "+member.Address, func() string { return c.module.render(member.Repeat.Expr) }, name+"_by_position")
+			return fmt.Sprintf("{ for i, key in %s : key => %s[i] }", c.keysOf(member), old)
+		}, name+"_by_key")
+	}
+	if c.isAlwaysOn(member) {
+		return entries
+	}
+	return c.whenOn(member, entries, "{}")
+}
+
+func (c *conversion) providerArgument() string {
+	c.module.usesProvider = true
+	if name := c.module.providerName(); name != "keyed" {
+		return "provider = " + name + "\n"
+	}
+	return ""
+}
+
+// declareResource writes the keyed_count. With no items it has no instance, so that a
+// caller who does not use the list sees nothing new in the plan.
+func (c *conversion) declareResource() {
+	if c.Naming != nil {
+		return
+	}
+	items, adopts := c.items(), ""
+	if c.covers > 0 {
+		adopts = fmt.Sprintf("adopts = %d\n", c.covers)
+	}
+	c.resource = fmt.Sprintf("# Gives each item a key that it keeps when others are added or removed.\nresource \"keyed_count\" %q {\n%scount = %s > 0 ? 1 : 0\n\n%sitems = %s\n}\n\n",
+		c.name, c.providerArgument(), c.size(), adopts, items)
+}
+
+// declarations returns what goes above the family's first member.
+func (c *conversion) declarations() string {
+	var locals string
+	if len(c.locals) > 0 {
+		locals = "locals {\n" + strings.Join(c.locals, "\n") + "\n}\n\n"
+	}
+	if c.Naming != nil {
+		return string(format([]byte(locals + c.resource)))
+	}
+	return string(format([]byte(c.resource + locals)))
+}
+
+func (c *conversion) keysAddress() string {
+	if c.Naming != nil {
+		return c.itemsByKey()
+	}
+	return "keyed_count." + c.name
+}

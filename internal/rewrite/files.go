@@ -1,0 +1,111 @@
+package rewrite
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+)
+
+const byteOrderMark = "\ufeff"
+
+// A fileSet gathers the changes to each file, by path.
+type fileSet map[string]*changedFile
+
+type changedFile struct {
+	// original is nil for a new file.
+	original []byte
+	// example is a file whose line ends to use.
+	example  []byte
+	edits    []edit.Edit
+	appended []string
+}
+
+func (s fileSet) edit(file *config.File, e edit.Edit) {
+	if s[file.Path] == nil {
+		s[file.Path] = &changedFile{original: file.Source, example: file.Source}
+	}
+	e.Text = string(edit.InLineEndsOf(file.Source, e.Text))
+	s[file.Path].edits = append(s[file.Path].edits, e)
+}
+
+// add appends text to a file of a module, which need not exist. If the file is one
+// that may not be edited, or would be hidden, it takes another name.
+func (s fileSet) add(m *config.Module, path, text string) string {
+	stem := strings.TrimSuffix(path, ".tf")
+	for attempt := 2; s[path] == nil; attempt++ {
+		rivals := filter(slices.Concat(m.Files, m.Companions), func(f *config.File) bool { return f.Path == path || f.Path == stem+".tofu" })
+		switch {
+		case len(rivals) == 0:
+			s[path] = &changedFile{example: m.Files[0].Source}
+		case len(rivals) == 1 && rivals[0].Path == path && whyUneditable(m, rivals[0]) == "":
+			s[path] = &changedFile{original: rivals[0].Source, example: rivals[0].Source}
+		default:
+			stem = filepath.Join(m.Dir, fmt.Sprintf("%s_%d", strings.TrimRight(filepath.Base(stem), "_0123456789"), attempt))
+			path = stem + ".tf"
+		}
+	}
+	s[path].appended = append(s[path].appended, text)
+	return path
+}
+
+func (s fileSet) changes() []edit.Change {
+	var changes []edit.Change
+	for _, path := range slices.Sorted(maps.Keys(s)) {
+		f := s[path]
+		after := []byte(edit.Splice(string(f.original), f.edits))
+		// In a file that was formatted, an edit may change how its neighbours line up.
+		if len(f.edits) > 0 && bytes.Equal(format(f.original), f.original) {
+			after = format(after)
+		}
+		for _, text := range f.appended {
+			after = edit.Append(after, string(edit.InLineEndsOf(f.example, text)))
+		}
+		changes = append(changes, edit.Change{Path: path, Before: f.original, After: after})
+	}
+	return changes
+}
+
+func format(source []byte) []byte {
+	if rest, marked := bytes.CutPrefix(source, []byte(byteOrderMark)); marked {
+		return append([]byte(byteOrderMark), hclwrite.Format(rest)...)
+	}
+	return hclwrite.Format(source)
+}
+
+// above returns where to insert something that goes before a block and the comment
+// that describes it. A banner or a licence stays on top.
+func above(b *config.Block) int {
+	source := string(b.File.Source)
+	top := len(source) - len(strings.TrimPrefix(source, byteOrderMark))
+	lineStart := func(offset int) int { return max(top, strings.LastIndexByte(source[:offset], '\n')+1) }
+	start := lineStart(b.TypeRange.Start.Byte)
+	if strings.Contains(source[start:max(start, b.TypeRange.Start.Byte)], "*/") {
+		return b.TypeRange.Start.Byte
+	}
+	at := start
+	for at > top {
+		previous := lineStart(at - 1)
+		comment := strings.TrimSpace(source[previous:at])
+		if opening := strings.LastIndex(source[:at], "/*"); strings.HasSuffix(comment, "*/") && opening >= 0 {
+			previous = lineStart(opening)
+			comment = strings.TrimSpace(source[previous:at])
+		}
+		isComment := strings.HasPrefix(comment, "#") || strings.HasPrefix(comment, "//") || strings.HasPrefix(comment, "/*")
+		if !isComment || slices.ContainsFunc([]string{"####", "----", "====", "****"}, func(rule string) bool { return strings.Contains(comment, rule) }) {
+			break
+		}
+		at = previous
+	}
+	if at == top && strings.Count(source[at:start], "\n") > 3 {
+		return start
+	}
+	return at
+}

@@ -1,0 +1,94 @@
+package rewrite
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+)
+
+// A namer hands out names that are not taken yet.
+type namer map[string]bool
+
+func newNamer() namer { return namer{} }
+
+// take returns the first of the choices that is free, or else the last with a number.
+func (n namer) take(choices ...string) string {
+	name := choices[len(choices)-1]
+	if i := slices.IndexFunc(choices, func(choice string) bool { return !n[choice] }); i >= 0 {
+		name = choices[i]
+	}
+	for base, suffix := name, 2; n[name]; suffix++ {
+		name = fmt.Sprintf("%s_%d", base, suffix)
+	}
+	n[name] = true
+	return name
+}
+
+var identifier = regexp.MustCompile(`[\pL_][\pL\pN_-]*`)
+
+// unusedName returns a name for a loop variable that hides nothing in a text.
+func unusedName(text, wanted string) string {
+	used := newNamer()
+	for _, name := range identifier.FindAllString(text, -1) {
+		used[name] = true
+	}
+	return used.take(wanted)
+}
+
+// nameIn returns a word for what an expression refers to first.
+func nameIn(m *config.Module, e config.Expression) string {
+	for _, site := range config.Sites(e) {
+		names := site.Names()
+		if b, _ := m.Target(site); b != nil {
+			return shortName(b)
+		} else if len(names) > 1 && (names[0] == "var" || names[0] == "local") && !site.IsBound() {
+			return names[len(names)-1]
+		}
+	}
+	return "items"
+}
+
+// shortName is subnet_private for aws_subnet.private, and subnet for aws_subnet.this.
+func shortName(b *config.Block) string {
+	name := b.Labels[len(b.Labels)-1]
+	_, kind, _ := strings.Cut(b.Labels[0], "_")
+	switch {
+	case b.Type == "module" || kind == "" || b.Labels[0] == "terraform_data" || strings.Contains(name, kind):
+		return name
+	case name == "this" || name == "main" || name == "default":
+		return kind
+	default:
+		return kind + "_" + name
+	}
+}
+
+var sizeAffixes = regexp.MustCompile(`^(len|length|num|number|count)_(of_)?|_(len|length|num|count)$`)
+
+// nameChoices returns what the family might be called, the best first.
+func (f *Family) nameChoices() []string {
+	first := f.Members[0]
+	names := config.PlainReference(f.Size)
+	switch {
+	case f.List != nil:
+		return []string{nameIn(f.Module, f.List), shortName(first.Block)}
+	case len(names) > 1:
+		return []string{sizeAffixes.ReplaceAllString(names[len(names)-1], ""), shortName(first.Block)}
+	case first.SizeName != "":
+		return []string{sizeAffixes.ReplaceAllString(first.SizeName, ""), shortName(first.Block)}
+	default:
+		return []string{shortName(first.Block)}
+	}
+}
+
+// singular is user for users. A word that it does not know is left as it is.
+func singular(plural string) string {
+	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"dns", "dns"}, {"s", ""}} {
+		if stem, ok := strings.CutSuffix(plural, ending[0]); ok && len(stem) > 1 {
+			return stem + ending[1]
+		}
+	}
+	return plural
+}

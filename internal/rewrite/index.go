@@ -1,0 +1,227 @@
+package rewrite
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+// A use is what a block does with its instance's index.
+type use int
+
+const (
+	// asPosition may set an order, so it stays the position.
+	asPosition use = iota
+	asLookup
+	// asLabel goes into a name or an address, so it stays with the item.
+	asLabel
+)
+
+var (
+	orderName = regexp.MustCompile(`(?i)(^|[_-])(priority|order|weight|rank|seq|sequence|position|precedence|index|lun|rule_no|rule_number)$`)
+	labelName = regexp.MustCompile(`(?i)(^|[_-])(name|suffix|hostname|identifier|label)$`)
+)
+
+func (m *moduleRewrite) useOf(site config.Site) use {
+	if _, ok := config.LookupAround(site); ok {
+		return asLookup
+	}
+	names := namesAround(site)
+	if slices.ContainsFunc(names, orderName.MatchString) {
+		return asPosition
+	}
+	consumer, operand, packed := consumerOf(m.Module, site)
+	if base, isAddress := addressBase(consumer, operand); isAddress {
+		packed = m.packedRanges[m.Canonical(base)]
+	} else if _, isText := consumer.(*hclsyntax.TemplateExpr); !isText && !isCallTo(consumer, "format", "formatlist") && !isNamedValue(consumer, names) {
+		return asPosition
+	}
+	if packed {
+		return asPosition
+	}
+	return asLabel
+}
+
+func isCallTo(node hclsyntax.Node, functions ...string) bool {
+	call, ok := node.(*hclsyntax.FunctionCallExpr)
+	return ok && slices.Contains(functions, call.Name)
+}
+
+// isNamedValue reports whether the number is itself the value of a name.
+func isNamedValue(consumer hclsyntax.Node, names []string) bool {
+	switch consumer.(type) {
+	case *hclsyntax.Attribute, *hclsyntax.ObjectConsExpr:
+		return len(names) > 0 && labelName.MatchString(names[0])
+	}
+	return false
+}
+
+// namesAround returns the object keys and the argument that a reference is under,
+// the innermost first.
+func namesAround(site config.Site) (names []string) {
+	for _, parent := range site.Parents {
+		switch p := parent.(type) {
+		case *hclsyntax.Attribute:
+			names = append(names, p.Name)
+		case *hclsyntax.ObjectConsExpr:
+			for _, item := range p.Items {
+				if item.ValueExpr.Range().ContainsOffset(site.SrcRange.Start.Byte) {
+					names = append(names, config.ItemName(item))
+				}
+			}
+		}
+	}
+	return names
+}
+
+// consumerOf follows an index out through the arithmetic that keeps different indexes
+// different. It returns what takes the result, and that operand. packed is set if the
+// arithmetic has a length in it: such numbers follow on from another list's.
+func consumerOf(m *config.Module, site config.Site) (consumer, operand hclsyntax.Node, packed bool) {
+	operand = site.ScopeTraversalExpr
+	for _, consumer = range site.Parents {
+		switch p := consumer.(type) {
+		case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
+		case *hclsyntax.BinaryOpExpr:
+			if p.Op != hclsyntax.OpAdd && p.Op != hclsyntax.OpSubtract && p.Op != hclsyntax.OpMultiply {
+				return consumer, operand, packed
+			}
+			packed = packed || len(m.ListsCounted(p)) > 0
+		case *hclsyntax.ConditionalExpr:
+			if hclsyntax.Node(p.Condition) == operand {
+				return consumer, operand, packed
+			}
+		default:
+			if !isCallTo(consumer, "tostring", "tonumber") {
+				return consumer, operand, packed
+			}
+		}
+		operand = consumer
+	}
+	return nil, operand, packed
+}
+
+// addressBase returns the range that cidrsubnet or cidrhost numbers with an operand.
+func addressBase(consumer, operand hclsyntax.Node) (config.Expression, bool) {
+	if !isCallTo(consumer, "cidrsubnet", "cidrhost") {
+		return nil, false
+	}
+	arguments := consumer.(*hclsyntax.FunctionCallExpr).Args
+	return arguments[0], hclsyntax.Node(arguments[len(arguments)-1]) == operand
+}
+
+// findPackedRanges finds each range in which some list starts where another ends. If
+// one list kept its numbers there and the other did not, they would overlap.
+func (m *moduleRewrite) findPackedRanges() map[string]bool {
+	packed := map[string]bool{}
+	for _, file := range m.Files {
+		if file.Body == nil {
+			continue
+		}
+		config.Visit(file.Body, func(e config.Expression) {
+			if arguments, ok := config.CallTo(e, "cidrsubnet", "cidrhost"); ok && len(m.ListsCounted(arguments[len(arguments)-1])) > 0 {
+				packed[m.Canonical(arguments[0])] = true
+			}
+		})
+	}
+	return packed
+}
+
+// runsAtDestroy reports whether a reference is read when its instance is destroyed.
+// The CLI then allows nothing but self and each.key.
+func runsAtDestroy(member *config.Member, site config.Site) bool {
+	atDestroy := func(b *hclsyntax.Block) bool {
+		when, ok := b.Body.Attributes["when"]
+		return b.Type == "provisioner" && ok && strings.Contains(hcl.ExprAsKeyword(when.Expr)+literal(when.Expr), "destroy")
+	}
+	return slices.ContainsFunc(site.Parents, func(parent hclsyntax.Node) bool {
+		b, ok := parent.(*hclsyntax.Block)
+		return ok && (atDestroy(b) || b.Type == "connection" && slices.Contains(member.Body.Blocks, b) && slices.ContainsFunc(member.Body.Blocks, atDestroy))
+	})
+}
+
+func literal(e config.Expression) string { text, _ := config.LiteralString(e); return text }
+
+// indexReplacements rewrites count.index, or the each.key that was a position.
+func (c *conversion) indexReplacements(member *config.Member, site config.Site) []replacement {
+	var choices []replacement
+	if c.Naming != nil {
+		choices = c.itemReplacements(member, site)
+	}
+	return append(choices, replacement{site.SrcRange, func() string {
+		how := c.module.useOf(site)
+		_, inText := site.Parent(0).(*hclsyntax.TemplateExpr)
+		var number string
+		switch {
+		case c.Naming == nil && (how == asLabel || runsAtDestroy(member, site)):
+			if inText || !member.HasCount() {
+				return "each.key"
+			}
+			number = "tonumber(each.key)"
+		case how == asLabel:
+			number = c.slots() + "[each.key]"
+		case c.Naming == nil && member.HasCount():
+			number = "each.value"
+		default:
+			number = c.positions() + "[each.key]"
+		}
+		if !member.HasCount() && !inText {
+			return "tostring(" + number + ")"
+		}
+		return number
+	}})
+}
+
+// remarks lists what still changes when an item changes position.
+func (c *conversion) remarks() []Remark {
+	var remarks []Remark
+	add := func(at hcl.Range, text string) {
+		if !slices.ContainsFunc(remarks, func(r Remark) bool { return r.Text == text }) {
+			remarks = append(remarks, Remark{message.Visible(at.Filename), at.Start.Line, text})
+		}
+	}
+	var lists []string
+	var firstList hcl.Range
+	for _, member := range c.Members {
+		for _, site := range filter(config.Sites(member.Body), member.IsIndex) {
+			if argument, _ := site.Argument(); c.module.useOf(site) == asPosition && !runsAtDestroy(member, site) {
+				add(site.SrcRange, fmt.Sprintf("%s of %s is computed from the item's position", argument, member.Address))
+			}
+		}
+		for _, lookup := range member.Lookups {
+			if name := c.otherListIn(lookup); name != "" && !slices.Contains(lists, name) {
+				if lists = append(lists, name); len(lists) == 1 {
+					firstList = lookup.Range()
+				}
+			}
+		}
+	}
+	if len(lists) > 1 || len(lists) == 1 && c.List != nil {
+		add(firstList, fmt.Sprintf("%s %s read by position, so edit the lists together", message.List(lists), message.Plural(len(lists), "is", "are")))
+	}
+	return remarks
+}
+
+// otherListIn names the input that a lookup reads, unless that is the counted list or
+// is made from it.
+func (c *conversion) otherListIn(lookup config.IndexLookup) string {
+	sites := config.Sites(lookup.Collection)
+	if len(sites) == 0 {
+		return "a list in the code"
+	}
+	names := sites[0].Names()
+	if len(names) < 2 || names[0] != "var" && names[0] != "local" || slices.ContainsFunc(sites, func(s config.Site) bool { return c.isList(s.ScopeTraversalExpr) }) ||
+		c.Module.DependsOn(lookup.Collection, func(b *config.Block) bool {
+			return c.MemberFor(b) != nil || b.Type == "variable" && c.List != nil && c.Module.Canonical(c.List) == "var."+b.Address
+		}, nil) {
+		return ""
+	}
+	return strings.Join(names, ".")
+}

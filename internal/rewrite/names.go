@@ -1,0 +1,225 @@
+package rewrite
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+)
+
+// A Naming is how to give a family real keys.
+type Naming struct {
+	// Paths are the attributes that make a key, such as "name" or "owner.login". There
+	// are none for a list of strings, or for a map.
+	Paths []string
+	// HasSecrets is set if some other part of an item is sensitive.
+	HasSecrets bool
+	// Plain uses no provider. A label then follows the item's position.
+	Plain bool
+	// SometimesEmpty is set if some instance of the module has no items.
+	SometimesEmpty bool
+}
+
+// WhyNoNames says what in the code rules out real keys, if anything does.
+func (f *Family) WhyNoNames() string {
+	if f.List == nil {
+		return "it does not count over just one list"
+	}
+	if f.isImported {
+		return "an import block names one of its instances"
+	}
+	for _, member := range f.Members {
+		follows := member.Leader != nil && f.MemberFor(member.Leader) != nil
+		if !member.HasCount() && !member.IndexKeyed.HoldsItems && !follows {
+			return "the for_each of " + member.Address + " holds something other than the list's items"
+		}
+		if slices.ContainsFunc(config.Sites(member.Body), func(s config.Site) bool { return member.IsIndex(s) && runsAtDestroy(member, s) }) {
+			return member.Address + " uses its index when it is destroyed"
+		}
+	}
+	return ""
+}
+
+// NeedsSlots reports whether an index labels the family's items, so that with real
+// keys it has to be remembered.
+func (f *Family) NeedsSlots() bool {
+	m := &moduleRewrite{Module: f.Module}
+	m.packedRanges = m.findPackedRanges()
+	return slices.ContainsFunc(f.Members, func(member *config.Member) bool {
+		return slices.ContainsFunc(config.Sites(member.Body), func(s config.Site) bool { return member.IsIndex(s) && m.useOf(s) == asLabel })
+	})
+}
+
+// list is what the family counts, or nothing when every member is off: the list may
+// then be null.
+func (c *conversion) list() string {
+	list, empty := c.module.operand(c.List), "[]"
+	if c.IsMap() {
+		empty = "{}"
+	}
+	if len(c.widest[0].Conditions) == 0 {
+		return list
+	}
+	return c.local("list", func() string {
+		if len(c.widest) == 1 {
+			return c.whenOn(c.widest[0], list, empty)
+		}
+		return fmt.Sprintf("%s ? %s : %s", c.size()+" > 0", list, empty)
+	}, "enabled_"+c.name)
+}
+
+func (c *conversion) function(name string) string {
+	c.module.usesProvider = true
+	return "provider::" + c.module.providerName() + "::" + name
+}
+
+// itemsByKey is what for_each takes.
+func (c *conversion) itemsByKey() string {
+	if c.IsMap() {
+		return c.list()
+	}
+	return c.local("items", func() string {
+		switch item := c.itemName(); {
+		case c.Naming.Plain:
+			return fmt.Sprintf("{ for %s in %s : %s => %s }", item, c.list(), c.keyOf(item), item)
+		case c.Naming.HasSecrets:
+			// One sensitive value would mark the whole result of keyed_set.
+			return fmt.Sprintf("zipmap(%s, %s)", c.keys(), c.list())
+		default:
+			return c.function("keyed_set") + "(" + c.list() + c.spec() + ")"
+		}
+	}, c.name, c.name+"_by_key")
+}
+
+func (c *conversion) namesInOrder() string {
+	item, paths := c.itemName(), c.Naming.Paths
+	switch {
+	case c.Naming.Plain && len(paths) == 0:
+		return c.list()
+	case c.Naming.Plain:
+		return fmt.Sprintf("[for %s in %s : %s]", item, c.list(), c.keyOf(item))
+	case c.Naming.HasSecrets && len(paths) == 1:
+		return fmt.Sprintf("%s(%s[*].%s)", c.function("stable_keys"), c.list(), paths[0])
+	case c.Naming.HasSecrets:
+		return fmt.Sprintf("%s([for %s in %s : [%s.%s]])", c.function("stable_keys"), item, c.list(), item, strings.Join(paths, ", "+item+"."))
+	default:
+		return c.function("stable_keys") + "(" + c.list() + c.spec() + ")"
+	}
+}
+
+func (c *conversion) itemName() string {
+	if name := c.stem(); name != c.name && !slices.Contains([]string{"var", "local", "each", "if", "in", "for"}, name) {
+		return name
+	}
+	return "item"
+}
+
+func (c *conversion) spec() string {
+	switch quoted := message.QuoteAll(c.Naming.Paths); len(quoted) {
+	case 0:
+		return ""
+	case 1:
+		return ", " + quoted[0]
+	default:
+		return ", [" + strings.Join(quoted, ", ") + "]"
+	}
+}
+
+// keyOf writes an item's key without the provider.
+func (c *conversion) keyOf(item string) string {
+	switch paths := c.Naming.Paths; len(paths) {
+	case 0:
+		return item
+	case 1:
+		return item + "." + paths[0]
+	default:
+		return `"${` + item + "." + strings.Join(paths, "}/${"+item+".") + `}"`
+	}
+}
+
+// itemReplacements turns a lookup of the instance's own item into each.value.
+func (c *conversion) itemReplacements(member *config.Member, site config.Site) []replacement {
+	lookup, ok := config.LookupAround(site)
+	if !ok || !lookup.IsPlain() {
+		return nil
+	}
+	value := func() string {
+		if member.HasCount() || member.Leader == nil {
+			return "each.value"
+		}
+		return c.itemsByKey() + "[each.key]"
+	}
+	switch {
+	case !c.IsMap() && c.isList(lookup.Collection), c.isListIn(lookup.Collection, "values"):
+		return []replacement{{lookup.Range(), value}}
+	case !c.isListIn(lookup.Collection, "keys"):
+		return nil
+	}
+	choices := []replacement{{lookup.Range(), func() string { return "each.key" }}}
+	if outer, ok := site.Parent(lookup.Level + 1).(*hclsyntax.IndexExpr); ok && c.isList(outer.Collection) {
+		choices = slices.Insert(choices, 0, replacement{outer.Range(), value})
+	}
+	return choices
+}
+
+// slots is key => the number that labels the item.
+func (c *conversion) slots() string {
+	if c.Naming.Plain {
+		return c.positions()
+	}
+	return c.local("slots", func() string {
+		c.slotsName = c.name
+		count, result := "", "keyed_slots."+c.name+".slots"
+		if c.Naming.SometimesEmpty {
+			count, result = "count = length("+c.keys()+") > 0 ? 1 : 0\n\n", "try(keyed_slots."+c.name+"[0].slots, {})"
+		}
+		c.resource = fmt.Sprintf("# Gives each item a number that it keeps when others are added or removed.\nresource \"keyed_slots\" %q {\n%s%skeys = %s\n}\n\n",
+			c.name, c.providerArgument(), count, c.keys())
+		return result
+	}, c.stem()+"_slots")
+}
+
+func (c *conversion) importSlots(s SlotsImport) string {
+	to := s.Module.Child(address.Step{Type: plan.Slots, Name: c.slotsName})
+	if c.Naming.SometimesEmpty {
+		to = to.WithKey(address.Index(0))
+	}
+	var entries []string
+	for _, key := range slices.Sorted(maps.Keys(s.Indexes)) {
+		entries = append(entries, fmt.Sprintf("%s = %d", message.Quote(key), s.Indexes[key]))
+	}
+	return fmt.Sprintf("import {\n  to = %s\n  id = jsonencode({ %s })\n}\n", to, strings.Join(entries, ", "))
+}
+
+// Probes returns temporary files that make a plan show each family's items, and the
+// name of the terraform_data that has them as its input.
+func Probes(families []*Family) ([]edit.Change, map[*Family]string) {
+	files, names := fileSet{}, map[*Family]string{}
+	for i, f := range families {
+		input, sizes := "("+f.Module.Text(f.List)+")", []string{}
+		if f.IsMap() {
+			input = "keys" + input
+		}
+		for _, member := range f.widest {
+			size := "(" + f.Module.Text(member.Repeat.Expr) + ")"
+			if !member.HasCount() {
+				size = "length" + size
+			}
+			sizes = append(sizes, size)
+		}
+		// With count, and not a condition, the items keep their types and marks.
+		names[f] = fmt.Sprint(plan.ProbePrefix, i)
+		files.add(f.Module, filepath.Join(f.Module.Dir, "keyed_probe.tf"),
+			fmt.Sprintf("resource \"terraform_data\" %q {\n  count = max(%s) > 0 ? 1 : 0\n  input = %s\n}\n", names[f], strings.Join(sizes, ", "), input))
+	}
+	return files.changes(), names
+}

@@ -1,0 +1,124 @@
+package rewrite
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+)
+
+// A reference is one to a converted block. It must go on giving the same instances,
+// in the same order and as the same type.
+type reference struct {
+	*conversion
+	target *config.Member
+	site   config.Site
+	// steps are what follows the block's name, such as [0].id.
+	steps hcl.Traversal
+	// sibling is the member of the same family that the reference is in, if any.
+	sibling *config.Member
+	index   string
+}
+
+func (r reference) replacements() []replacement {
+	whole := replacement{r.site.SrcRange, r.instances}
+	argument, _ := r.site.Argument()
+	switch parent := r.site.Parent(0).(type) {
+	case *hclsyntax.TupleConsExpr:
+		// The CLI waits for the whole resource whichever instance is named.
+		if argument == "depends_on" {
+			return []replacement{{r.site.SrcRange, func() string { return r.target.Address }}}
+		}
+	case *hclsyntax.IndexExpr:
+		if len(r.steps) == 0 && parent.Collection == config.Expression(r.site.ScopeTraversalExpr) {
+			return []replacement{{parent.Range(), func() string { return r.instanceAt(parent.Key) }}, whole}
+		}
+	case *hclsyntax.SplatExpr:
+		if len(r.steps) == 0 && parent.Source == config.Expression(r.site.ScopeTraversalExpr) && r.target.HasCount() {
+			return append(r.ownElementOf(parent, 1, r.afterMarker(parent)), replacement{parent.Range(), func() string { return r.splat(parent) }}, whole)
+		}
+	}
+	if len(r.steps) == 0 {
+		return append(r.ownElementOf(r.site.ScopeTraversalExpr, 0, hcl.Range{}), whole)
+	}
+	if index, ok := r.steps[0].(hcl.TraverseIndex); ok {
+		return []replacement{{hcl.RangeBetween(r.site.SrcRange, index.SrcRange), func() string { return r.instanceAtLiteral(index) }}}
+	}
+	// Only an error can come of an attribute of a list, and it still does.
+	return []replacement{{hcl.RangeBetween(r.site.SrcRange, r.site.Traversal[len(r.site.Traversal)-len(r.steps)-1].SourceRange()), r.instances}}
+}
+
+// instances writes the whole block, as the list or the map by position that it was.
+func (r reference) instances() string { return r.inOrder(r.target) }
+
+func (c *conversion) inOrder(member *config.Member) string {
+	if member.HasCount() {
+		return fmt.Sprintf("[for key in %s : %s[key]]", c.keysOf(member), member.Address)
+	}
+	return fmt.Sprintf("{ for i, key in %s : i => %s[key] }", c.keysOf(member), member.Address)
+}
+
+func (r reference) isOwnIndex(index config.Expression) bool {
+	own, ok := config.Unwrap(index).(*hclsyntax.ScopeTraversalExpr)
+	return ok && r.sibling != nil && r.sibling.IsIndex(config.Site{ScopeTraversalExpr: own, Parents: r.site.Parents})
+}
+
+func (r reference) instanceAt(index config.Expression) string {
+	if r.isOwnIndex(index) {
+		return r.target.Address + "[each.key]"
+	}
+	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keysOf(r.target), r.module.renderRange(index.Range(), r.index))
+}
+
+func (r reference) instanceAtLiteral(index hcl.TraverseIndex) string {
+	position := literalText(index)
+	if strings.Trim(position, "0123456789") != "" || position == "" {
+		position = message.Quote(position)
+	}
+	// Older CLIs make try unknown if anything that it refers to is. With a computed
+	// key that would be the whole block, so the lookup goes through a local.
+	if r.site.InCallTo("try", "can") {
+		list := r.local("instances of "+r.target.Address, r.instances, shortName(r.target.Block)+"_instances")
+		return list + "[" + position + "]"
+	}
+	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keysOf(r.target), position)
+}
+
+func literalText(index hcl.TraverseIndex) string {
+	if text, err := convert.Convert(index.Key, cty.String); err == nil && !text.IsNull() {
+		return text.AsString()
+	}
+	return ""
+}
+
+// afterMarker is the range of ".id" in r[*].id.
+func (r reference) afterMarker(splat *hclsyntax.SplatExpr) hcl.Range {
+	return hcl.Range{Filename: splat.SrcRange.Filename, Start: splat.MarkerRange.End, End: splat.SrcRange.End}
+}
+
+func (r reference) splat(splat *hclsyntax.SplatExpr) string {
+	each := r.module.renderRange(r.afterMarker(splat), r.index)
+	key := unusedName(each, "key")
+	return fmt.Sprintf("[for %s in %s : %s[%s]%s]", key, r.keysOf(r.target), r.target.Address, key, each)
+}
+
+// ownElementOf turns element(r[*].id, count.index) into r[each.key].id in a sibling.
+// level is where the list's parent is among the site's, and each is ".id".
+func (r reference) ownElementOf(list config.Expression, level int, each hcl.Range) []replacement {
+	parent, _ := r.site.Parent(level).(config.Expression)
+	if collection, index, ok := config.Lookup(parent); !ok || collection != list || !r.isOwnIndex(index) {
+		return nil
+	}
+	return []replacement{{parent.Range(), func() string {
+		if each.Empty() {
+			return r.target.Address + "[each.key]"
+		}
+		return r.target.Address + "[each.key]" + r.module.renderRange(each, "")
+	}}}
+}

@@ -1,0 +1,122 @@
+package rewrite
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+)
+
+// A replacement is new text for a range. The text is made only if it is used, since
+// making it declares the locals that it needs.
+type replacement struct {
+	hcl.Range
+	text func() string
+}
+
+// editsIn returns the edits between two offsets of a file. Where one replacement
+// holds another, the outer one is made, and renders what it keeps of the inner text.
+//
+// index is empty for text that stays in its block. For text that is copied out of
+// it, index is what to write for the instance's index.
+func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string) []edit.Edit {
+	var found []replacement
+	add := func(choices ...replacement) {
+		if i := slices.IndexFunc(choices, func(r replacement) bool { return start <= r.Start.Byte && r.End.Byte <= end }); i >= 0 {
+			found = append(found, choices[i])
+		}
+	}
+	for _, c := range m.conversions {
+		for _, member := range c.Members {
+			if member.File == file {
+				add(c.repeatReplacement(member))
+			}
+		}
+	}
+	sites := m.sites[file]
+	for _, site := range sites[sort.Search(len(sites), func(i int) bool { return sites[i].SrcRange.Start.Byte >= start }):] {
+		if site.SrcRange.End.Byte > end {
+			break
+		}
+		add(m.replacementsFor(site, index)...)
+	}
+	slices.SortStableFunc(found, func(a, b replacement) int {
+		if a.Start.Byte == b.Start.Byte {
+			return b.End.Byte - a.End.Byte
+		}
+		return a.Start.Byte - b.Start.Byte
+	})
+	var edits []edit.Edit
+	done := start
+	for _, r := range found {
+		if r.Start.Byte >= done {
+			edits, done = append(edits, edit.Edit{Start: r.Start.Byte - start, End: r.End.Byte - start, Text: r.text()}), r.End.Byte
+		}
+	}
+	return edits
+}
+
+// replacementsFor returns the ways to rewrite a reference, the widest first.
+func (m *moduleRewrite) replacementsFor(site config.Site, index string) []replacement {
+	var member *config.Member
+	own := m.convertedBy[blockAround(m.Module, site)]
+	if own != nil {
+		member = own.MemberFor(blockAround(m.Module, site))
+	}
+	if member != nil && member.IsIndex(site) {
+		if index != "" {
+			return []replacement{{site.SrcRange, func() string { return index }}}
+		}
+		return own.indexReplacements(member, site)
+	}
+	target, steps := m.Target(site)
+	c := m.convertedBy[target]
+	if c == nil || isUnaffected(site, len(steps) > 0) {
+		return nil
+	}
+	r := reference{conversion: c, target: c.MemberFor(target), site: site, steps: steps, index: index}
+	if own == c && index == "" {
+		r.sibling = member
+	}
+	return r.replacements()
+}
+
+func (m *moduleRewrite) renderRange(r hcl.Range, index string) string {
+	return edit.Splice(m.TextAt(r), m.editsIn(m.FileOf(r), r.Start.Byte, r.End.Byte, index))
+}
+
+func (m *moduleRewrite) renderWithIndex(e config.Expression, index string) string {
+	text := m.renderRange(e.Range(), index)
+	switch e.(type) {
+	case *hclsyntax.ConditionalExpr, *hclsyntax.BinaryOpExpr:
+		// It may have stood in brackets, where a line can end anywhere.
+		if strings.Contains(text, "\n") {
+			return "(" + text + ")"
+		}
+	}
+	return text
+}
+
+// render writes an expression with its references rewritten.
+func (m *moduleRewrite) render(e config.Expression) string { return m.renderWithIndex(e, "") }
+
+// operand is render, in parentheses if an operator next to it could take it apart.
+func (m *moduleRewrite) operand(e config.Expression) string {
+	if isCompound(e) {
+		return "(" + m.renderRange(e.Range(), "") + ")"
+	}
+	return m.render(e)
+}
+
+func isCompound(e config.Expression) bool {
+	switch e.(type) {
+	case *hclsyntax.ConditionalExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr, *hclsyntax.SplatExpr:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,207 @@
+package rewrite
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+)
+
+// The CLI takes quadratic time over a module's moved blocks, so their number is
+// kept near blocksPerModule.
+const (
+	blocksPerModule = 400
+	mostIndexes     = 32
+	fewestIndexes   = 8
+)
+
+// Options is what a rewrite takes beside its families.
+type Options struct {
+	// UpTo is how many indexes the moved blocks for numbers cover, or 0 for the default.
+	UpTo int
+	// Moves and Slots are for the families with names, in the state that was planned.
+	Moves []address.Move
+	Slots []SlotsImport
+}
+
+// A SlotsImport gives the keys of a family, in one instance of its module, the
+// indexes that they had under count.
+type SlotsImport struct {
+	Family  *Family
+	Module  address.Address
+	Indexes map[string]int
+}
+
+// A Result is a rewritten configuration.
+type Result struct {
+	Changes []edit.Change
+	// UsesProvider is set if the new code needs this provider.
+	UsesProvider bool
+	// StateFile is the file that got the blocks for the planned state, if any did.
+	StateFile string
+	// Converted has an entry for each family that is not left.
+	Converted map[*Family]Converted
+}
+
+// Converted is what was done with a family.
+type Converted struct {
+	// Keys is the address of what gives the family its keys.
+	Keys string
+	// Covers is how many indexes have moved blocks in the module itself.
+	Covers int
+	// FollowsPosition lists what still changes when an item changes position.
+	FollowsPosition []Remark
+}
+
+// A Remark is about a place in a file as it was.
+type Remark struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Rewrite converts the families that are not left.
+func Rewrite(tree *config.Tree, families []*Family, options Options) Result {
+	families = filter(families, func(f *Family) bool { return f.Left == "" })
+	result, files := Result{Converted: map[*Family]Converted{}}, fileSet{}
+	all, converted := map[*Family]*conversion{}, map[*config.Block]*config.Member{}
+	for _, f := range families {
+		if all[f] != nil {
+			continue
+		}
+		m := newModuleRewrite(f.Module, filter(families, func(other *Family) bool { return other.Module == f.Module }), files)
+		m.run(options.UpTo)
+		for _, c := range m.conversions {
+			all[c.Family], result.Converted[c.Family] = c, Converted{c.keysAddress(), c.covers, c.remarks()}
+			for _, member := range c.Members {
+				converted[member.Block] = member
+			}
+		}
+		result.UsesProvider = result.UsesProvider || m.usesProvider
+	}
+	for _, target := range importTargets(tree) {
+		if member := converted[target.block]; member != nil && member.HasCount() {
+			files.edit(target.file, edit.Edit{Start: target.index.Start.Byte, End: target.index.End.Byte, Text: target.keyed(tree.Root())})
+		}
+	}
+	if text := stateBlocks(options, all); text != "" {
+		result.StateFile = files.add(tree.Root(), filepath.Join(tree.Root().Dir, "moved.tf"), text)
+	}
+	result.Changes = files.changes()
+	return result
+}
+
+func stateBlocks(options Options, conversions map[*Family]*conversion) string {
+	if len(options.Moves) == 0 {
+		return ""
+	}
+	text := "# These blocks are for one state alone. Delete them once it has been applied.\n" + address.Format(address.ForRootModule(options.Moves))
+	for _, s := range options.Slots {
+		if c := conversions[s.Family]; c != nil && c.slotsName != "" {
+			text += "\n" + c.importSlots(s)
+		}
+	}
+	return text
+}
+
+// A moduleRewrite is the work on one module.
+type moduleRewrite struct {
+	*config.Module
+	files       fileSet
+	conversions []*conversion
+	convertedBy map[*config.Block]*conversion
+	// sites holds each file's references, in order.
+	sites map[*config.File][]config.Site
+	// locals and resources hand out the names of what is added.
+	locals, resources namer
+	// packedRanges holds the ranges that are cut up by position, one list after another.
+	packedRanges map[string]bool
+	usesProvider bool
+}
+
+func newModuleRewrite(module *config.Module, families []*Family, files fileSet) *moduleRewrite {
+	m := &moduleRewrite{
+		Module: module, files: files, convertedBy: map[*config.Block]*conversion{}, sites: map[*config.File][]config.Site{},
+		locals: newNamer(), resources: newNamer(),
+	}
+	for _, file := range slices.Concat(m.Files, m.Companions) {
+		if file.Body == nil {
+			continue
+		}
+		m.sites[file] = config.Sites(file.Body)
+		for _, b := range file.Body.Blocks {
+			for name := range b.Body.Attributes {
+				m.locals[name] = m.locals[name] || b.Type == "locals"
+			}
+			if b.Type == "resource" && len(b.Labels) == 2 && (b.Labels[0] == "keyed_count" || b.Labels[0] == "keyed_slots") {
+				m.resources[b.Labels[1]] = true
+			}
+		}
+	}
+	for _, f := range families {
+		c := &conversion{Family: f, module: m, name: m.resources.take(f.nameChoices()...), declared: map[string]string{}}
+		m.conversions = append(m.conversions, c)
+		for _, member := range f.Members {
+			m.convertedBy[member.Block] = c
+		}
+	}
+	m.packedRanges = m.findPackedRanges()
+	return m
+}
+
+func (m *moduleRewrite) run(upTo int) {
+	m.addMovedBlocks(upTo)
+	for _, file := range filter(m.Files, func(file *config.File) bool { return whyUneditable(m.Module, file) == "" }) {
+		for _, e := range m.editsIn(file, 0, len(file.Source), "") {
+			m.files.edit(file, e)
+		}
+	}
+	// Writing one family's declarations may call for a local of another's.
+	for _, c := range m.conversions {
+		c.declareResource()
+	}
+	for _, c := range m.conversions {
+		if text := c.declarations(); text != "" {
+			at := above(c.Members[0].Block)
+			m.files.edit(c.Members[0].File, edit.Edit{Start: at, End: at, Text: text})
+		}
+	}
+	if m.usesProvider {
+		m.requireProvider()
+	}
+}
+
+// addMovedBlocks takes each index to the key that keyed_count starts it with.
+func (m *moduleRewrite) addMovedBlocks(upTo int) {
+	counted := func(c *conversion) []*config.Member {
+		return filter(c.Members, func(member *config.Member) bool { return c.Naming == nil && member.HasCount() })
+	}
+	members := 0
+	for _, c := range m.conversions {
+		members += len(counted(c))
+	}
+	if members == 0 {
+		return
+	}
+	if upTo == 0 {
+		upTo = min(mostIndexes, max(fewestIndexes, blocksPerModule/members))
+	}
+	var blocks []address.MovedBlock
+	for _, c := range m.conversions {
+		for _, member := range counted(c) {
+			c.covers = max(upTo, c.Longest)
+			names := namesOf(member.Block.Block)
+			for i := range c.covers {
+				from := address.Relative{{Type: names[0], Name: names[1], Key: address.Index(i)}}
+				if !slices.ContainsFunc(m.Moves, func(older address.MovedBlock) bool { return slices.Equal(older.From, from) }) {
+					blocks = append(blocks, address.MovedBlock{From: from, To: address.Relative{{Type: names[0], Name: names[1], Key: address.Name(fmt.Sprint(i))}}})
+				}
+			}
+		}
+	}
+	m.files.add(m.Module, filepath.Join(m.Dir, "moved.tf"),
+		"# These blocks take objects that were created under count to their keys.\n# Keep them until every state that uses this module has applied them.\n"+address.Format(blocks))
+}
