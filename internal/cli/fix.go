@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -115,18 +116,36 @@ func (p *page) converted(families []migrate.ConvertedFamily) (blocks int) {
 		return 0
 	}
 	p.line("%s", p.bold("Converted"))
-	var lastReason string
-	for _, f := range families {
-		blocks += len(f.Blocks)
-		p.line("  %s: %s from %s.", message.ListUpTo(f.Blocks, 3), f.Keys, message.Visible(f.From))
-		if f.WhyNumbers != "" && f.WhyNumbers != lastReason {
-			p.line("    Not names, because %s.", f.WhyNumbers)
+	for rest := families; len(rest) > 0; {
+		first := rest[0]
+		isAlike := func(f migrate.ConvertedFamily) bool { return f.Keys == first.Keys && f.WhyNumbers == first.WhyNumbers }
+		alike := slices.DeleteFunc(slices.Clone(rest), func(f migrate.ConvertedFamily) bool { return !isAlike(f) })
+		blocks, rest = blocks+p.alike(alike), slices.DeleteFunc(slices.Clone(rest), isAlike)
+	}
+	p.line("")
+	return blocks
+}
+
+// alike writes families that have the same kind of key for the same reason.
+func (p *page) alike(families []migrate.ConvertedFamily) (blocks int) {
+	const mostShown = 6
+	var unshown int
+	for i, f := range families {
+		if blocks += len(f.Blocks); i >= mostShown && len(f.Gone) == 0 {
+			unshown += len(f.Blocks)
+			continue
 		}
-		if lastReason = f.WhyNumbers; len(f.Gone) > 0 {
+		p.line("  %s: %s from %s.", message.ListUpTo(f.Blocks, 3), f.Keys, message.Visible(f.From))
+		if len(f.Gone) > 0 {
 			p.line("    %s", p.unsure("The plan destroys what you deleted from the list: "+message.List(f.Gone)+"."))
 		}
 	}
-	p.line("")
+	if unshown > 0 {
+		p.line("  And %s, likewise. --format json lists them.", message.Count(unshown, "other block"))
+	}
+	if why := families[0].WhyNumbers; why != "" {
+		p.line("    Not names, because %s.", why)
+	}
 	return blocks
 }
 

@@ -140,3 +140,21 @@ func TestAccDebugServesTheProvider(t *testing.T) {
 	}
 	t.Fatal("-debug printed no TF_REATTACH_PROVIDERS")
 }
+
+func TestAccFixLosesNothingToASignal(t *testing.T) {
+	t.Parallel()
+	// The first is while the lists are read, and the second after init, during the proof.
+	for _, file := range []string{"keyed_probe.tf", ".terraform.lock.hcl"} {
+		w := acctest.Bare(t).Config(testdata(t, "names/users.tf"))
+		w.Apply()
+		signalling := func(signal string) string {
+			return wrap(t, w, fmt.Sprintf(`if [ $1 = plan ] && [ -f %s ]; then kill -%s $PPID; sleep 1; exit 1; fi`, file, signal))
+		}
+		unchangedBy(t, w.Dir, func() {
+			acctest.Says(t, run(t, w, 1, "fix", "--cli", signalling("INT")), "Interrupted")
+			run(t, w, -1, "fix", "--cli", signalling("KILL"))
+			w.Read(file)
+			acctest.Says(t, run(t, w, 0, "fix", "--dry-run"), "An earlier run was killed")
+		})
+	}
+}

@@ -11,7 +11,7 @@ import (
 
 // checkIdentity applies count-index and index-key.
 func (m *module) checkIdentity(b *config.Block) {
-	const fix = `Put provider::keyed::keyed_set(list, "name") in a local, use that in for_each, and run migrate.`
+	const fix = "Run terraform-provider-keyed fix, which gives it lasting keys and moves its state."
 	if !b.HasState() {
 		return
 	}

@@ -124,7 +124,9 @@ func isOtherwise(old, in *instance, other *collection) bool {
 	}
 	there := claim{old: old, new: in}
 	return looksLikeAnother(there) != "" || uniqueValueGoesElsewhere(there) != "" || hasOtherName(there) != "" ||
-		slices.ContainsFunc(c.table().edits(old, in), func(f feature) bool { return f.rank() >= ownerRank && !f.attribute.followsPosition })
+		slices.ContainsFunc(c.table().edits(old, in), func(f feature) bool {
+			return f.rank() >= textRank && !f.attribute.followsPosition && !f.attribute.cycles
+		})
 }
 
 // siblingMayBeKeyedOtherwise objects to following a sibling whose items have a

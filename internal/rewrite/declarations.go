@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -20,18 +21,24 @@ type conversion struct {
 	covers int
 	// declared holds the reference to each local so far, by what it is for.
 	declared  map[string]string
-	locals    []string
+	locals    []declaredLocal
 	resource  string
 	slotsName string
 }
+
+type declaredLocal struct{ purpose, text string }
+
+// familyLocals are the purposes of the locals that come first, in order. Those for
+// one member follow.
+var familyLocals = []string{"size", "list", "items", "positions", "keys", "slots"}
 
 // local returns the reference to a local, and declares it if need be.
 func (c *conversion) local(purpose string, value func() string, names ...string) string {
 	if c.declared[purpose] == "" {
 		name := c.module.locals.take(names...)
 		c.declared[purpose] = "local." + name
-		line := name + " = " + value()
-		c.locals = append(c.locals, line)
+		text := name + " = " + value()
+		c.locals = append(c.locals, declaredLocal{purpose, text})
 	}
 	return c.declared[purpose]
 }
@@ -48,7 +55,7 @@ func (c *conversion) keys() string {
 			return c.namesInOrder()
 		}
 		return fmt.Sprintf("try(keyed_count.%s[0].keys, [])", c.name)
-	}, c.stem()+"_keys")
+	}, c.stem()+"_keys", "all_"+c.stem()+"_keys")
 }
 
 // positions is key => the item's index now.
@@ -66,7 +73,8 @@ func (c *conversion) keysOf(member *config.Member) string {
 	if c.isAlwaysOn(member) {
 		return c.keys()
 	}
-	return c.local("keys of "+member.Address, func() string { return c.whenOn(member, c.keys(), "[]") }, shortName(member.Block)+"_keys")
+	keys := c.keys()
+	return c.local("keys of "+member.Address, func() string { return c.whenOn(member, keys, "[]") }, shortName(member.Block)+"_keys", "enabled_"+shortName(member.Block)+"_keys")
 }
 
 // sizeOf writes how many instances a member had under count.
@@ -190,9 +198,18 @@ func (c *conversion) declareResource() {
 
 // declarations returns what goes above the family's first member.
 func (c *conversion) declarations() string {
+	var lines []string
+	for _, purpose := range familyLocals {
+		for _, l := range filter(c.locals, func(l declaredLocal) bool { return l.purpose == purpose }) {
+			lines = append(lines, l.text)
+		}
+	}
+	for _, l := range filter(c.locals, func(l declaredLocal) bool { return !slices.Contains(familyLocals, l.purpose) }) {
+		lines = append(lines, l.text)
+	}
 	var locals string
-	if len(c.locals) > 0 {
-		locals = "locals {\n" + strings.Join(c.locals, "\n") + "\n}\n\n"
+	if len(lines) > 0 {
+		locals = "locals {\n" + strings.Join(lines, "\n") + "\n}\n\n"
 	}
 	if c.Naming != nil {
 		return string(format([]byte(locals + c.resource)))

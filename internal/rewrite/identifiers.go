@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
@@ -40,6 +42,9 @@ func unusedName(text, wanted string) string {
 
 // nameIn returns a word for what an expression refers to first.
 func nameIn(m *config.Module, e config.Expression) string {
+	if attribute, ok := e.(*hclsyntax.RelativeTraversalExpr); ok && len(config.NamesIn(attribute.Traversal)) > 0 {
+		return nameIn(m, attribute.Source) + "_" + config.NamesIn(attribute.Traversal)[0]
+	}
 	for _, site := range config.Sites(e) {
 		names := site.Names()
 		if b, _ := m.Target(site); b != nil {
@@ -58,7 +63,7 @@ func shortName(b *config.Block) string {
 	switch {
 	case b.Type == "module" || kind == "" || b.Labels[0] == "terraform_data" || strings.Contains(name, kind):
 		return name
-	case name == "this" || name == "main" || name == "default":
+	case name == "this" || name == "main" || name == "default" || strings.Contains(kind, name):
 		return kind
 	default:
 		return kind + "_" + name

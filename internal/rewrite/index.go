@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
-	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // A use is what a block does with its instance's index.
@@ -177,51 +175,4 @@ func (c *conversion) indexReplacements(member *config.Member, site config.Site) 
 		}
 		return number
 	}})
-}
-
-// remarks lists what still changes when an item changes position.
-func (c *conversion) remarks() []Remark {
-	var remarks []Remark
-	add := func(at hcl.Range, text string) {
-		if !slices.ContainsFunc(remarks, func(r Remark) bool { return r.Text == text }) {
-			remarks = append(remarks, Remark{message.Visible(at.Filename), at.Start.Line, text})
-		}
-	}
-	var lists []string
-	var firstList hcl.Range
-	for _, member := range c.Members {
-		for _, site := range filter(config.Sites(member.Body), member.IsIndex) {
-			if argument, _ := site.Argument(); c.module.useOf(site) == asPosition && !runsAtDestroy(member, site) {
-				add(site.SrcRange, fmt.Sprintf("%s of %s is computed from the item's position", argument, member.Address))
-			}
-		}
-		for _, lookup := range member.Lookups {
-			if name := c.otherListIn(lookup); name != "" && !slices.Contains(lists, name) {
-				if lists = append(lists, name); len(lists) == 1 {
-					firstList = lookup.Range()
-				}
-			}
-		}
-	}
-	if len(lists) > 1 || len(lists) == 1 && c.List != nil {
-		add(firstList, fmt.Sprintf("%s %s read by position, so edit the lists together", message.List(lists), message.Plural(len(lists), "is", "are")))
-	}
-	return remarks
-}
-
-// otherListIn names the input that a lookup reads, unless that is the counted list or
-// is made from it.
-func (c *conversion) otherListIn(lookup config.IndexLookup) string {
-	sites := config.Sites(lookup.Collection)
-	if len(sites) == 0 {
-		return "a list in the code"
-	}
-	names := sites[0].Names()
-	if len(names) < 2 || names[0] != "var" && names[0] != "local" || slices.ContainsFunc(sites, func(s config.Site) bool { return c.isList(s.ScopeTraversalExpr) }) ||
-		c.Module.DependsOn(lookup.Collection, func(b *config.Block) bool {
-			return c.MemberFor(b) != nil || b.Type == "variable" && c.List != nil && c.Module.Canonical(c.List) == "var."+b.Address
-		}, nil) {
-		return ""
-	}
-	return strings.Join(names, ".")
 }

@@ -37,6 +37,9 @@ func (f *Family) WhyNoNames() string {
 	if f.isImported {
 		return "an import block names one of its instances"
 	}
+	if len(f.triggers) > 0 {
+		return "replace_triggered_by names one of its instances"
+	}
 	for _, member := range f.Members {
 		follows := member.Leader != nil && f.MemberFor(member.Leader) != nil
 		if !member.HasCount() && !member.IndexKeyed.HoldsItems && !follows {

@@ -102,8 +102,10 @@ func findObstaclesIn(m *config.Module, file *config.File, familyOf map[*config.B
 		case f == nil || isUnaffected(site, len(steps) > 0):
 		case uneditable != "":
 			f.leave(fmt.Sprintf("%s is referred to in %s", target.Address, uneditable))
-		case argument == "replace_triggered_by" && (len(steps) > 0 || f != own):
-			f.leave(fmt.Sprintf("%s has replace_triggered_by on one index of %s, and that argument cannot look a key up", around.Address, target.Address))
+		case argument == "replace_triggered_by" && len(steps) > 0:
+			f.triggers = append(f.triggers, site)
+		case argument == "replace_triggered_by" && f != own:
+			f.leave(fmt.Sprintf("%s has replace_triggered_by on a computed index of %s, and that argument cannot look a key up", around.Address, target.Address))
 		case site.Binds("local"):
 			f.leave(target.Address + " is referred to inside a loop whose variable is called local")
 		}

@@ -78,6 +78,9 @@ func (r reference) instanceAt(index config.Expression) string {
 
 func (r reference) instanceAtLiteral(index hcl.TraverseIndex) string {
 	position := literalText(index)
+	if argument, _ := r.site.Argument(); argument == "replace_triggered_by" {
+		return r.target.Address + "[" + message.Quote(position) + "]"
+	}
 	if strings.Trim(position, "0123456789") != "" || position == "" {
 		position = message.Quote(position)
 	}

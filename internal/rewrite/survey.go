@@ -20,6 +20,9 @@ type Family struct {
 	Longest int
 
 	isImported bool
+	// triggers are where replace_triggered_by names one index. That argument takes no
+	// expression, so they go to the key that the index starts with.
+	triggers []config.Site
 	// widest are the members that are on whenever any member is.
 	widest []*config.Member
 	// parts are what an item is made of, beside the element of the counted list.

@@ -2,7 +2,9 @@ package testbed
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -76,4 +78,25 @@ func WithSettings(cli, dir, settings string) (Bed, error) {
 		}
 	}
 	return Bed{CLI: cli, Env: env}, os.WriteFile(file, []byte(settings), 0o600)
+}
+
+// AddProvider lets a bed with a mirror install one of HashiCorp's providers, from
+// its conda-forge package.
+func (b Bed) AddProvider(ctx context.Context, name, release string) error {
+	program := "terraform-provider-" + name
+	prefix, err := ObtainPackage(ctx, program, release)
+	if err != nil {
+		return err
+	}
+	for _, host := range Registries {
+		folder := filepath.Join(filepath.Dir(b.Provider), "mirror", host, "hashicorp", name, release)
+		if err := os.MkdirAll(folder, 0o755); err != nil {
+			return err
+		}
+		packaged := filepath.Join(prefix, "plugins", Registries[0], "hashicorp", name, release, Platform)
+		if err := os.Symlink(packaged, filepath.Join(folder, Platform)); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return nil
 }

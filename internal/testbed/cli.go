@@ -96,11 +96,19 @@ func programOf(condaPackage string) string {
 }
 
 func installFromConda(ctx context.Context, name, release string) (string, error) {
-	path, installed, err := toolPath(ctx, name, release)
-	if installed || err != nil {
-		return path, err
+	prefix, err := ObtainPackage(ctx, name, release)
+	return filepath.Join(prefix, "bin", executable(programOf(name))), err
+}
+
+// ObtainPackage returns the folder of a conda-forge package in .tools, and installs
+// it if need be.
+func ObtainPackage(ctx context.Context, name, release string) (string, error) {
+	root, err := Root(ctx)
+	prefix := filepath.Join(root, ".tools", name+"-"+release)
+	if records, _ := filepath.Glob(filepath.Join(prefix, "conda-meta", name+"-*.json")); len(records) > 0 || err != nil {
+		return prefix, err
 	}
-	prefix := filepath.Dir(filepath.Dir(path))
+	fmt.Fprintf(os.Stderr, "Installing %s %s in .tools\n", name, release)
 	state := filepath.Join(filepath.Dir(prefix), "mamba")
 	// micromamba records what it installs in the home folder, so it gets one of
 	// its own, but still reads the user's settings.
@@ -111,7 +119,7 @@ func installFromConda(ctx context.Context, name, release string) (string, error)
 			env = append(env, variable+"="+settings)
 		}
 	}
-	return path, Run(ctx, "", env, "micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
+	return prefix, Run(ctx, "", env, "micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
 		"--override-channels", "--channel", "conda-forge", name+"="+release)
 }
 

@@ -1,0 +1,57 @@
+//go:build realproviders
+
+package cli_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
+)
+
+func TestRealAWSNetwork(t *testing.T) {
+	t.Parallel()
+	const call = `
+		module "%s" {
+		  source         = "./network"
+		  zones          = [for zone in var.zones : "eu-west-1${zone}"]
+		  public_cidrs   = [for zone in var.zones : "10.0.${local.numbers[zone]}.0/24"]
+		  private_cidrs  = [for zone in var.zones : "10.0.${100 + local.numbers[zone]}.0/24"]
+		  shared_gateway = %t
+		}`
+	w := acctest.OnAWS(t).File("network/main.tf", testdata(t, "network/main.tf")).Config(`
+		variable "zones" { default = ["a", "b", "c"] }
+		locals { numbers = { a = 7, b = 1, c = 4 } }
+		output "subnets" { value = [module.each.private_subnets, module.one.private_subnets] }` +
+		fmt.Sprintf(call, "each", false) + fmt.Sprintf(call, "one", true))
+	w.Apply()
+	const withoutB = `zones = ["a", "c"]`
+	acctest.Says(t, run(t, w.Vars(withoutB), 2, "check"), `"10.0.104.0/24" moves from private[2] to private[1]`)
+
+	acctest.Says(t, run(t, w.Vars(""), 0, "fix", "--keys", "numbers"), "6 blocks converted, 0 left", "proved")
+	golden(t, "network.tf", w.Read("network/main.tf"))
+	wantHarmlessUpgrade(t, w)
+	wantOnlyDestroyed(t, w.Vars(withoutB), `
+		module.each.aws_subnet.public['1'] module.each.aws_subnet.private['1'] module.each.aws_route_table_association.private['1']
+		module.each.aws_eip.gateway['1'] module.each.aws_nat_gateway.this['1'] module.each.aws_route_table.private['1']
+		module.one.aws_subnet.public['1'] module.one.aws_subnet.private['1'] module.one.aws_route_table_association.private['1']`,
+	).Gives("subnets", []any{[]any{"10.0.107.0/24", "10.0.104.0/24"}, []any{"10.0.107.0/24", "10.0.104.0/24"}})
+	run(t, w, 0, "check", "--plan", testbed.PlanFile)
+}
+
+func TestRealEphemeralResourceInAModule(t *testing.T) {
+	t.Parallel()
+	const call = `module "m" {
+		  source = "./m"
+		  REPEAT
+		  name = ITEM
+		}`
+	w := acctest.Bare(t).WithProvider("random", "3.9.0").Config(repeated(call, "count")).Vars(`users = ["ann", "ben"]`).File("m/main.tf", `
+		variable "name" {}
+		ephemeral "random_password" "this" { length = 16 }
+		resource "random_pet" "this" { prefix = var.name }`)
+	w.Apply()
+	acctest.Says(t, run(t, w.Config(repeated(call, "u")), 0, "migrate"), "2 to move", "proved")
+	wantHarmlessUpgrade(t, w)
+}

@@ -1,0 +1,22 @@
+variable "users" {
+  default = [{ name = "cat" }, { name = "ben" }, { name = "ann" }]
+}
+
+locals {
+  users     = provider::keyed::keyed_set(var.users, "name")
+  user_keys = provider::keyed::stable_keys(var.users, "name")
+}
+
+resource "terraform_data" "user" {
+  for_each         = local.users
+  triggers_replace = each.value.name
+}
+
+resource "terraform_data" "key" {
+  for_each         = terraform_data.user
+  triggers_replace = [each.value.id, local.users[each.key].name]
+}
+
+output "ids" {
+  value = [for user in { for i, key in local.user_keys : i => terraform_data.user[key] } : user.id]
+}

@@ -1,0 +1,19 @@
+variable "names" { default = ["cat", "ben", "ann"] }
+
+locals {
+  accounts = [for name in var.names : { name = name, password = sensitive("hunter-${length(name)}") }]
+}
+
+locals {
+  accounts_by_key = zipmap(local.account_keys, local.accounts)
+  account_keys    = provider::keyed::stable_keys(local.accounts[*].name)
+}
+
+resource "terraform_data" "account" {
+  for_each         = local.accounts_by_key
+  triggers_replace = [each.value.name, each.value.password]
+}
+
+output "ids" {
+  value = [for key in local.account_keys : terraform_data.account[key].id]
+}

@@ -1,0 +1,35 @@
+variable "users" {
+  type    = list(object({ name = string, team = string }))
+  default = [{ name = "cat", team = "ops" }, { name = "ben", team = "web" }, { name = "ann", team = "ops" }]
+}
+variable "attach" { default = true }
+
+locals {
+  users     = provider::keyed::keyed_set(var.users, "name")
+  user_keys = provider::keyed::stable_keys(var.users, "name")
+}
+
+resource "terraform_data" "user" {
+  for_each         = local.users
+  triggers_replace = each.value.name
+  input            = each.value.team
+}
+
+resource "terraform_data" "key" {
+  for_each         = local.users
+  triggers_replace = terraform_data.user[each.key].id
+}
+
+resource "terraform_data" "password" {
+  for_each = local.users
+  input    = { length = 16 }
+}
+
+resource "terraform_data" "attachment" {
+  for_each         = var.attach ? local.users : {}
+  triggers_replace = [terraform_data.user[each.key].id, "read-only"]
+}
+
+output "ids" {
+  value = [for key in local.user_keys : terraform_data.password[key].id]
+}

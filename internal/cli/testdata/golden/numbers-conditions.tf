@@ -1,0 +1,79 @@
+variable "names" {
+  type    = list(string)
+  default = ["ann", "ben", "cat"]
+}
+variable "create" { default = true }
+variable "audit" { default = false }
+variable "extras" {
+  type    = list(string)
+  default = null
+}
+
+locals {
+  user_count = var.create ? length(var.names) : 0
+}
+
+# Gives each item a key that it keeps when others are added or removed.
+resource "keyed_count" "names" {
+  count = local.user_count > 0 ? 1 : 0
+
+  adopts = 32
+  items  = var.names
+}
+
+locals {
+  name_positions = try(keyed_count.names[0].positions, {})
+  name_keys      = try(keyed_count.names[0].keys, [])
+  audit_keys     = var.create && var.audit ? local.name_keys : []
+}
+
+# One for each name.
+resource "terraform_data" "user" {
+  for_each = local.name_positions
+  input    = var.names[each.value]
+}
+
+resource "terraform_data" "password" {
+  for_each = local.name_positions
+}
+
+resource "terraform_data" "login" {
+  for_each         = local.name_positions
+  triggers_replace = [terraform_data.user[each.key].id, terraform_data.password[each.key].id]
+}
+
+resource "terraform_data" "audit" {
+  for_each = var.create && var.audit ? local.name_positions : {}
+  input    = var.names[each.value]
+}
+
+# Gives each item a key that it keeps when others are added or removed.
+resource "keyed_count" "extras" {
+  count = local.extra_count > 0 ? 1 : 0
+
+  adopts = 32
+  items  = var.extras
+}
+
+locals {
+  extra_count     = var.extras == null ? 0 : length(var.extras)
+  extra_positions = try(keyed_count.extras[0].positions, {})
+}
+
+resource "terraform_data" "extra" {
+  for_each = local.extra_positions
+  input    = var.extras[each.value]
+}
+
+resource "terraform_data" "switch" {
+  count = length(var.names) > 0 ? 1 : 0
+}
+
+resource "terraform_data" "fleet" {
+  count = 2
+  input = "web-${count.index}"
+}
+
+output "audited" {
+  value = [for key in local.audit_keys : terraform_data.audit[key].input]
+}

@@ -1,0 +1,37 @@
+variable "names" { default = ["ann", "ben", "cat"] }
+variable "create" { default = true }
+
+# Gives each item a key that it keeps when others are added or removed.
+resource "keyed_count" "names" {
+  count = length(var.names) > 0 ? 1 : 0
+
+  items = var.names
+}
+
+locals {
+  names_by_key     = { for key, i in local.name_positions : key => var.names[i] }
+  name_positions   = try(keyed_count.names[0].positions, {})
+  name_keys        = try(keyed_count.names[0].keys, [])
+  mail_by_position = var.create ? { for i in range(length(var.names)) : tostring(i) => upper(var.names[i]) } : {}
+  mail_keys        = var.create ? local.name_keys : []
+  mail_by_key      = { for i, key in local.mail_keys : key => local.mail_by_position[i] }
+}
+
+resource "terraform_data" "user" {
+  for_each         = local.names_by_key
+  triggers_replace = [each.value, "user-${each.key}"]
+}
+
+resource "terraform_data" "key" {
+  for_each         = terraform_data.user
+  triggers_replace = [each.value.id, var.names[tostring(local.name_positions[each.key])]]
+}
+
+resource "terraform_data" "mail" {
+  for_each         = local.mail_by_key
+  triggers_replace = [each.value, terraform_data.user[each.key].id]
+}
+
+output "users" {
+  value = { for i, user in { for i, key in local.name_keys : i => terraform_data.user[key] } : i => user.triggers_replace[0] }
+}

@@ -1,0 +1,63 @@
+variable "names" { default = ["ann", "ben", "cat"] }
+variable "sizes" { default = { ann = 10, ben = 20, cat = 30 } }
+variable "zones" { default = ["z1"] }
+variable "shared" { default = false }
+
+locals {
+  sizes    = [for name in var.names : var.sizes[name]]
+  titles   = []
+  disk_ids = [for key in local.disk_keys : terraform_data.disk[key].id]
+}
+
+# Gives each item a key that it keeps when others are added or removed.
+resource "keyed_count" "disk" {
+  count = max(length(var.names), length(local.sizes)) > 0 ? 1 : 0
+
+  adopts = 32
+  items = [for i in range(max(length(var.names), length(local.sizes))) : {
+    titles = try(local.titles[i], null)
+    names  = try(var.names[i], null)
+    zones  = try(element(var.zones, i), null)
+    sizes  = try(local.sizes[i], null)
+  }]
+}
+
+locals {
+  disk_positions = try(keyed_count.disk[0].positions, {})
+  disk_keys      = try(keyed_count.disk[0].keys, [])
+}
+
+resource "terraform_data" "disk" {
+  for_each = local.disk_positions
+
+  triggers_replace = {
+    title = try(local.titles[each.value], var.names[each.value])
+    zone  = element(var.zones, each.value)
+    size  = local.sizes[each.value]
+    label = format("disk-%02d", tonumber(each.key) + 1)
+    range = cidrsubnet("10.0.0.0/16", 8, tonumber(each.key))
+  }
+}
+
+resource "terraform_data" "mount" {
+  for_each         = local.disk_positions
+  triggers_replace = local.disk_ids[each.value]
+}
+
+# Gives each item a key that it keeps when others are added or removed.
+resource "keyed_count" "gateway" {
+  count = local.gateway_count > 0 ? 1 : 0
+
+  adopts = 32
+  items  = [for i in range(local.gateway_count) : try(terraform_data.disk[local.disk_keys[var.shared ? 0 : i]].id, null)]
+}
+
+locals {
+  gateway_count     = var.shared ? 1 : length(var.names)
+  gateway_positions = try(keyed_count.gateway[0].positions, {})
+}
+
+resource "terraform_data" "gateway" {
+  for_each         = local.gateway_positions
+  triggers_replace = terraform_data.disk[local.disk_keys[var.shared ? 0 : each.value]].id
+}
