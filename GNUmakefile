@@ -12,7 +12,7 @@ tfplugindocs = cli=$$($(OBTAIN) terraform) && \
 	log=$$(PATH="$$(dirname "$$cli"):$$PATH" CHECKPOINT_DISABLE=1 go tool tfplugindocs $(1) --provider-name keyed 2>&1) || \
 	{ echo "$$log"; exit 1; }
 
-.PHONY: build install demo test lint docs docs-check bench release-check
+.PHONY: build install demo test test-real lint docs docs-check bench release-check
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(PROGRAM) .
@@ -32,9 +32,13 @@ demo:
 test:
 	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m -run '$(RUN)' $(PACKAGES)
 
+# The tests that use other providers. They need micromamba, and run moto on loopback.
+test-real:
+	$(MAKE) test RUN='^TestReal' GOFLAGS=-tags=realproviders
+
 lint:
 	@unformatted=$$(gofmt -l main.go internal examples); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }
-	go vet ./...
+	go vet -tags realproviders ./...
 	linter=$$($(OBTAIN) golangci-lint 2.12.2) && "$$linter" run ./...
 	linter=$$($(OBTAIN) actionlint 1.7.12) && "$$linter" .github/workflows/*.yml
 

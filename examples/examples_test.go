@@ -96,6 +96,20 @@ func TestAccMigrationGuide(t *testing.T) {
 	w.Plan().DoesNothing()
 }
 
+// The manual's examples of fixed code are what fix writes.
+func TestAccFixGuide(t *testing.T) {
+	for after, args := range map[string][]string{"names": nil, "numbers": {"--no-plan"}} {
+		w := acctest.Bare(t).Config(read(t, "fix/before/main.tf"))
+		w.Apply()
+		cmd := exec.CommandContext(t.Context(), w.Provider, append([]string{"fix", "--cli", w.CLI}, args...)...)
+		cmd.Dir, cmd.Env = w.Dir, w.Env
+		out, err := cmd.CombinedOutput()
+		if diff := cmp.Diff(read(t, "fix/"+after+"/output.txt")+read(t, "fix/"+after+"/main.tf"), string(out)+w.Read("main.tf")); err != nil || diff != "" {
+			t.Errorf("-want +got: %v\n%s", err, diff)
+		}
+	}
+}
+
 func TestLintFindsOnlyTheCounterExamples(t *testing.T) {
 	got := map[string]string{}
 	for dir, source := range sources(t) {
@@ -103,7 +117,7 @@ func TestLintFindsOnlyTheCounterExamples(t *testing.T) {
 			got[dir] += fmt.Sprint(finding.Rule, " ")
 		}
 	}
-	if diff := cmp.Diff(map[string]string{"safe-deletion": "count-index index-key ", "migrate/before": "count-index "}, got); diff != "" {
+	if diff := cmp.Diff(map[string]string{"safe-deletion": "count-index index-key ", "migrate/before": "count-index ", "fix/before": "count-index "}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }

@@ -19,7 +19,7 @@ jobs:
         with:
           go-version-file: go.mod
       - uses: mamba-org/setup-micromamba@v2
-      - run: make lint docs-check release-check
+      - run: make lint docs-check release-check test-real
 
   test:
     name: ${{ matrix.cli }} ${{ matrix.version }}
@@ -29,7 +29,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { cli: terraform, version: 1.5.7, tests: ^TestAccDataSource }
+          - { cli: terraform, version: 1.5.7, tests: "^TestAcc(DataSource|Count|FixWithNumbers|OneFixedModule)" }
           - { cli: terraform, version: 1.8.5 }
           - { cli: terraform, version: 1.15.5 }
           - { cli: opentofu, version: 1.9.1 }

@@ -142,6 +142,13 @@ func TestAccFixWorksWithPendingChangesAndWithNoState(t *testing.T) {
 		if changes := strings.Join(realChanges(w.Plan()), " "); strings.Count(changes, "create") != 4 || strings.Count(changes, "update") != 1 || strings.Count(changes, "[") != 5 {
 			t.Errorf("with %s: %s", keys, changes)
 		}
+
+		renamed := acctest.Bare(t).Config(testdata(t, "names/strings.tf"))
+		renamed.Apply()
+		run(t, renamed.Vars(`names = ["cat", "benjamin", "ann"]`), 0, "fix", "--keys", keys)
+		if changes := realChanges(renamed.Plan()); len(changes) != 1 || !strings.HasPrefix(changes[0], "replace user") {
+			t.Errorf("with %s: %s", keys, changes)
+		}
 	}
 }
 

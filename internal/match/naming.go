@@ -42,6 +42,10 @@ func (c *collection) namingOf(old *instance) []*attribute {
 				points += int(nameRank)
 			}
 		}
+		// A subnet is better known by its range than by its zone.
+		if points *= 2; numbersIn(f.value).isAddress {
+			points++
+		}
 		return points
 	}
 	scores := map[feature]int{}

@@ -253,6 +253,12 @@ func (r *fixRun) prove(ctx context.Context, transaction *edit.Transaction, rewri
 	if err != nil {
 		return err
 	}
+	// The comparison vouches for a moved instance that was to be replaced anyway.
+	for i, o := range report {
+		if !r.isInEditedFamily(o.Address) {
+			report[i].Replaced = nil
+		}
+	}
 	r.findings = report.Findings()
 	if err := r.compare(after); err != nil {
 		return disproof{err}

@@ -30,7 +30,7 @@ type declaredLocal struct{ purpose, text string }
 
 // familyLocals are the purposes of the locals that come first, in order. Those for
 // one member follow.
-var familyLocals = []string{"size", "list", "items", "positions", "keys", "slots"}
+var familyLocals = []string{"size", "list", "items", "positions", "keys", "slots", "entries"}
 
 // local returns the reference to a local, and declares it if need be.
 func (c *conversion) local(purpose string, value func() string, names ...string) string {
@@ -153,7 +153,7 @@ func (c *conversion) forEach(member *config.Member) string {
 	case member.HasCount():
 		entries = c.positions()
 	case member.IndexKeyed.HoldsItems && c.isAlwaysOn(member):
-		return c.local("items", func() string {
+		return c.local("entries", func() string {
 			list := c.module.operand(c.List)
 			key, i := unusedName(list, "key"), unusedName(list, "i")
 			return fmt.Sprintf("{ for %s, %s in %s : %s => %s[%s] }", key, i, c.positions(), key, list, i)

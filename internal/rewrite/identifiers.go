@@ -45,6 +45,9 @@ func nameIn(m *config.Module, e config.Expression) string {
 	if attribute, ok := e.(*hclsyntax.RelativeTraversalExpr); ok && len(config.NamesIn(attribute.Traversal)) > 0 {
 		return nameIn(m, attribute.Source) + "_" + config.NamesIn(attribute.Traversal)[0]
 	}
+	if collection, _, ok := config.Lookup(e); ok && isCallTo(collection, "values") {
+		return nameIn(m, collection) + "_value"
+	}
 	for _, site := range config.Sites(e) {
 		names := site.Names()
 		if b, _ := m.Target(site); b != nil {

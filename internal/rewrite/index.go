@@ -170,7 +170,7 @@ func (c *conversion) indexReplacements(member *config.Member, site config.Site) 
 		default:
 			number = c.positions() + "[each.key]"
 		}
-		if !member.HasCount() && !inText {
+		if lookup, _ := config.LookupAround(site); !member.HasCount() && !inText && (how != asLookup || !lookup.IsPlain()) {
 			return "tostring(" + number + ")"
 		}
 		return number

@@ -8,7 +8,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// PlanDeletion applies examples/safe-deletion in the workspace, and returns the
+// PlanDeletion applies an example that has three users, and returns the
 // plan that deletes its middle user.
 func (w Workspace) PlanDeletion(ctx context.Context) (*tfjson.Plan, error) {
 	if _, err := w.Run(ctx, "apply", "-auto-approve"); err != nil {
@@ -18,13 +18,13 @@ func (w Workspace) PlanDeletion(ctx context.Context) (*tfjson.Plan, error) {
 	return plan, err
 }
 
-// DeletionExample copies examples/safe-deletion to a new workspace in dir.
-func (b Bed) DeletionExample(ctx context.Context, dir string) (Workspace, error) {
+// Example copies the main.tf of a folder in examples to a new workspace in dir.
+func (b Bed) Example(ctx context.Context, name, dir string) (Workspace, error) {
 	root, err := Root(ctx)
 	if err != nil {
 		return Workspace{}, err
 	}
-	source, err := os.ReadFile(filepath.Join(root, "examples", "safe-deletion", "main.tf"))
+	source, err := os.ReadFile(filepath.Join(root, "examples", name, "main.tf"))
 	if err != nil {
 		return Workspace{}, err
 	}

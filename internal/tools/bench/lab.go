@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -93,22 +94,34 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 		return nil, err
 	}
 	w := testbed.Workspace{Bed: bed, Dir: dir}
-	if work.config == "" {
-		migrate := func() error {
-			// Some of these plans have findings, which is no failure here.
-			return testbed.Run(ctx, dir, nil, bed.Provider, "migrate", "--plan", "plan.json", "--dry-run", "--allow", "t.server", "--allow", "t.policy")
-		}
-		return migrate, w.Write("plan.json", work.saved(work.items).JSON())
+	command := func(args ...string) error { return testbed.Run(ctx, dir, nil, bed.Provider, args...) }
+	switch {
+	case work.saved != nil:
+		// Some of these plans have findings, which is no failure here.
+		return func() error {
+			return command("migrate", "--plan", "plan.json", "--dry-run", "--allow", "t.server", "--allow", "t.policy")
+		}, w.Write("plan.json", work.saved(work.items).JSON())
+	case work.source != nil:
+		return func() error {
+			return errors.Join(os.RemoveAll(dir), w.Write("main.tf", []byte(work.source(work.items))), command("fix", "--no-plan"))
+		}, nil
 	}
-	config := "locals {\n items = jsondecode(file(\"items.json\"))\n}\n" + work.config
+	preamble := "locals {\n items = jsondecode(file(\"items.json\"))\n}\n"
 	// A baseline does not even start the provider.
 	if usesProduct(work) {
-		config = testbed.Requirements + config
+		preamble = testbed.Requirements + preamble
 	}
 	items, err := ctyjson.SimpleJSONValue{Value: keystest.Items(work.items)}.MarshalJSON()
-	if err := errors.Join(err, w.Write("items.json", items), w.Write("main.tf", []byte(config))); err != nil {
-		return nil, err
+	err = errors.Join(err, w.Write("items.json", items), w.Write("main.tf", []byte(preamble+cmp.Or(work.applied, work.config))))
+	if work.fixed && err == nil {
+		err = command("fix", "--no-plan")
 	}
-	_, err = w.Run(ctx, "init")
+	if err == nil {
+		_, err = w.Run(ctx, "init")
+	}
+	if work.applied != "" && err == nil {
+		_, err = w.Run(ctx, "apply", "-auto-approve")
+		err = errors.Join(err, w.Write("main.tf", []byte(preamble+work.config)))
+	}
 	return func() error { _, err := w.Run(ctx, "plan"); return err }, err
 }

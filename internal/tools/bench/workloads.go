@@ -17,18 +17,22 @@ type comparison struct {
 	target         float64
 }
 
-// A workload is a configuration to plan, over that many items in local.items, or
-// else migrate on a saved plan of that many instances.
+// A workload is something to time at a size.
 type workload struct {
-	items  int
-	config string
+	items int
+	// config is planned, with that many items in local.items. If applied is set, that
+	// is applied first. If fixed is set, fix rewrites config first.
+	config, applied string
+	fixed           bool
+	// saved is set instead to run migrate on a plan, and source to run fix on a module.
 	saved  func(instances int) plantest.Plan
+	source func(blocks int) string
 }
 
 func planOf(items int, config string) workload { return workload{items: items, config: config} }
 
 func usesProduct(work workload) bool {
-	return work.config == "" || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
+	return work.config == "" || work.fixed || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
 }
 
 const (
@@ -50,6 +54,35 @@ func counted(expression string) string {
 	return inLocals(expression) + `output "length" { value = length(local.keyed) }`
 }
 
+const underCount = `resource "terraform_data" "this" {
+  count = length(local.items)
+  input = local.items[count.index]
+}
+`
+
+func keyedCount(items string) string {
+	if items == "" {
+		return ""
+	}
+	return `resource "keyed_count" "this" { items = ` + items + " }"
+}
+
+// positionalBlocks is a module of families of two, each block of which refers to the one before.
+func positionalBlocks(blocks int) string {
+	var source strings.Builder
+	for i := range blocks {
+		fmt.Fprintf(&source, `resource "aws_subnet" "s%[1]d" {
+  count      = var.create ? length(var.list%[2]d) : 0
+  cidr_block = var.list%[2]d[count.index]
+  peer       = element(aws_subnet.s%[3]d[*].id, count.index)
+  tags       = { Name = "subnet-${count.index}" }
+}
+output "ids%[1]d" { value = aws_subnet.s%[1]d[*].id }
+`, i, i/2, i-1)
+	}
+	return source.String()
+}
+
 func comparisons() []comparison {
 	const loop = "a `for` expression"
 	viaLocal := instances("local.keyed")
@@ -59,6 +92,7 @@ func comparisons() []comparison {
 		{"200 instances, `keyed_set` inline", loop + ", inline", planOf(200, instances(keyedSet)), planOf(200, instances(native)), 9},
 		{"`keyed_set` on 10,000 items, output only", loop, planOf(10_000, counted(keyedSet)), planOf(10_000, counted(native)), 3.5},
 	}
+	all = append(all, comparison{"1,000 instances, after `fix --keys numbers`", loop, workload{items: 1000, config: underCount, fixed: true}, planOf(1000, inLocals(native)+viaLocal), 1.5})
 	const names = "provider::keyed::stable_keys(local.items[*].name)"
 	const keys = "keys = " + names + "\n"
 	for _, scaled := range []struct{ name, config string }{
@@ -77,6 +111,17 @@ func comparisons() []comparison {
 	} {
 		all = append(all, comparison{scaled.name + " at 10,000", "itself at 1,000", planOf(10_000, scaled.config), planOf(1000, scaled.config), 12})
 	}
+	for _, change := range []struct{ name, before, after string }{
+		{"first plan", "", "local.items"},
+		{"all edited", "local.items", `[for item in local.items : merge(item, { size = item.size + 1 })]`},
+		{"all equal, one deleted", `[for item in local.items : "same"]`, `[for item in slice(local.items, 1, length(local.items)) : "same"]`},
+	} {
+		at := func(items int) workload {
+			return workload{items: items, config: keyedCount(change.after), applied: keyedCount(change.before)}
+		}
+		all = append(all, comparison{"`keyed_count` at 10,000, " + change.name, "itself at 1,000", at(10_000), at(1000), 12})
+	}
+	all = append(all, comparison{"`fix --no-plan` on 100 blocks", "itself on 10", workload{items: 100, source: positionalBlocks}, workload{items: 10, source: positionalBlocks}, 12})
 	for _, shape := range plantest.Shapes {
 		all = append(all, comparison{
 			fmt.Sprintf("`migrate --plan`, %s, at %s", shape.Name, message.Number(shape.Size)), "itself at " + message.Number(shape.Size/10),

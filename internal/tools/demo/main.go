@@ -1,11 +1,13 @@
 // Command demo deletes the middle of three users under count, under for_each
-// keyed by index and under keyed_set, and prints what a real plan does to each.
+// keyed by index and under keyed_set, and prints what a real plan does to each. It then
+// has fix rewrite the count example, and deletes the middle user again.
 package main
 
 import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
@@ -35,7 +37,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w, err := bed.DeletionExample(ctx, filepath.Join(dir, "example"))
+	w, err := bed.Example(ctx, "safe-deletion", filepath.Join(dir, "example"))
 	if err != nil {
 		return err
 	}
@@ -47,7 +49,40 @@ func run(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("Applied alice, bob and carol, then deleted bob from the list. %s plans:\n\n", filepath.Base(cli))
-	return printOutcomes(plan)
+	if err := printOutcomes(plan); err != nil {
+		return err
+	}
+	return showFix(ctx, bed, filepath.Join(dir, "fix"))
+}
+
+func showFix(ctx context.Context, bed testbed.Bed, dir string) error {
+	w, err := bed.Example(ctx, "fix/before", dir)
+	if err != nil {
+		return err
+	}
+	if _, err := w.Run(ctx, "apply", "-auto-approve"); err != nil {
+		return err
+	}
+	fmt.Printf("\nThe way out of count, with the same three users applied:\n\n$ %s fix\n", testbed.Program)
+	fix := exec.CommandContext(ctx, bed.Provider, "fix", "--cli", bed.CLI)
+	fix.Dir, fix.Env, fix.Stdout, fix.Stderr = dir, bed.Env, os.Stdout, os.Stderr
+	if err := fix.Run(); err != nil {
+		return err
+	}
+	rewritten, err := os.ReadFile(filepath.Join(dir, "main.tf"))
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\n$ cat main.tf\n%s\nApplied that, then deleted bob again. %s plans:\n\n", rewritten, filepath.Base(bed.CLI))
+	plan, err := w.PlanDeletion(ctx)
+	if err != nil {
+		return err
+	}
+	actions := testbed.ActionsOf(plan)
+	for _, change := range plan.ResourceChanges {
+		fmt.Printf("%-9s %s\n", actions[change.Address], change.Address)
+	}
+	return nil
 }
 
 func printOutcomes(plan *tfjson.Plan) error {

@@ -90,7 +90,7 @@ func (i installer) install(ctx context.Context, settings string, env []string, p
 		return err
 	}
 	bed.Env = append(bed.Env, env...)
-	w, err := bed.DeletionExample(ctx, dir)
+	w, err := bed.Example(ctx, "safe-deletion", dir)
 	if err != nil {
 		return err
 	}

@@ -9,9 +9,9 @@ resource "keyed_count" "names" {
 }
 
 locals {
-  names_by_key     = { for key, i in local.name_positions : key => var.names[i] }
   name_positions   = try(keyed_count.names[0].positions, {})
   name_keys        = try(keyed_count.names[0].keys, [])
+  names_by_key     = { for key, i in local.name_positions : key => var.names[i] }
   mail_by_position = var.create ? { for i in range(length(var.names)) : tostring(i) => upper(var.names[i]) } : {}
   mail_keys        = var.create ? local.name_keys : []
   mail_by_key      = { for i, key in local.mail_keys : key => local.mail_by_position[i] }
@@ -24,7 +24,7 @@ resource "terraform_data" "user" {
 
 resource "terraform_data" "key" {
   for_each         = terraform_data.user
-  triggers_replace = [each.value.id, var.names[tostring(local.name_positions[each.key])]]
+  triggers_replace = [each.value.id, var.names[local.name_positions[each.key]]]
 }
 
 resource "terraform_data" "mail" {

@@ -75,8 +75,8 @@ resource "keyed_count" "quotas" {
 
   adopts = 32
   items = [for i, item in keys(local.quotas) : {
-    quotas   = item
-    quotas_2 = try(values(local.quotas)[i], null)
+    quotas       = item
+    quotas_value = try(values(local.quotas)[i], null)
   }]
 }
 
