@@ -128,23 +128,25 @@ func (p *page) converted(families []migrate.ConvertedFamily) (blocks int) {
 
 // alike writes families that have the same kind of key for the same reason.
 func (p *page) alike(families []migrate.ConvertedFamily) (blocks int) {
-	const mostShown = 6
+	const mostShown = 4
+	margin := "  "
+	if why := families[0].WhyNumbers; why != "" {
+		p.line("  Names are not safe for %s, because %s.", message.Plural(len(families), "this family", "these families"), why)
+		margin = "    "
+	}
 	var unshown int
 	for i, f := range families {
 		if blocks += len(f.Blocks); i >= mostShown && len(f.Gone) == 0 {
 			unshown += len(f.Blocks)
 			continue
 		}
-		p.line("  %s: %s from %s.", message.ListUpTo(f.Blocks, 3), f.Keys, message.Visible(f.From))
+		p.line("%s%s: %s from %s.", margin, message.ListUpTo(f.Blocks, 3), f.Keys, message.Visible(f.From))
 		if len(f.Gone) > 0 {
-			p.line("    %s", p.unsure("The plan destroys what you deleted from the list: "+message.List(f.Gone)+"."))
+			p.line("%s  %s", margin, p.unsure("The plan destroys what you deleted from the list: "+message.List(f.Gone)+"."))
 		}
 	}
 	if unshown > 0 {
-		p.line("  And %s, likewise. --format json lists them.", message.Count(unshown, "other block"))
-	}
-	if why := families[0].WhyNumbers; why != "" {
-		p.line("    Not names, because %s.", why)
+		p.line("%sAnd %s, likewise. --format json lists them.", margin, message.Count(unshown, "other block"))
 	}
 	return blocks
 }

@@ -3,17 +3,12 @@ package keys
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // placesInClash bounds a message about a very common key.
 const placesInClash = 100
-
-// foldCase maps keys that differ only by case to one text. Going through upper
-// case first joins letters with two lower-case forms, such as σ and ς.
-func foldCase(key string) string { return strings.ToLower(strings.ToUpper(key)) }
 
 // repeats returns the groups of two or more indexes below n that share an
 // identity, in the order of their second members. An empty identity is ignored.

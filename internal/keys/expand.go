@@ -23,25 +23,8 @@ type node struct {
 
 // Expand gives one row for each leaf of nested or crossed collections.
 func Expand(arguments []cty.Value) (cty.Value, error) {
-	var report blamed
-	if len(arguments) > limit.Depth {
-		report.Add(fmt.Sprintf("There are %d levels, over the limit of %d.", len(arguments), limit.Depth), "Use fewer levels.")
-		return cty.DynamicVal, report.err()
-	}
-	var levels []*level
-	known := true
-	for i, argument := range arguments {
-		l := parseLevel(argument, levels, &report.Problems)
-		levels = append(levels, l)
-		known = l != nil && l.populate(&report.Problems) && known
-		report.blame(i)
-	}
-	var rows []row
-	if !slices.Contains(levels, nil) {
-		rows = buildRows(levels, &report.Problems)
-		report.blame(len(levels) - 1)
-	}
-	if err := report.err(); err != nil || !known {
+	rows, levels, known, err := expandRows(arguments, true)
+	if !known {
 		return cty.DynamicVal, err
 	}
 	result := make(map[string]cty.Value, len(rows))
@@ -50,6 +33,67 @@ func Expand(arguments []cty.Value) (cty.Value, error) {
 	}
 	return cty.ObjectVal(result), nil
 }
+
+// ExpandKeys gives the keys of Expand's rows, in the order of the lists.
+func ExpandKeys(arguments []cty.Value) (cty.Value, error) {
+	rows, _, known, err := expandRows(arguments, false)
+	if !known {
+		return cty.UnknownVal(cty.List(cty.String)), err
+	}
+	if len(rows) == 0 {
+		return cty.ListValEmpty(cty.String), nil
+	}
+	keys := make([]cty.Value, len(rows))
+	for i, r := range rows {
+		keys[i] = cty.StringVal(r.key)
+	}
+	return cty.ListVal(keys), nil
+}
+
+// expandRows returns the rows, and whether they are all known and there is no error.
+func expandRows(arguments []cty.Value, withItems bool) (rows []row, levels []*level, known bool, err error) {
+	var report blamed
+	if len(arguments) > limit.Depth {
+		report.Add(fmt.Sprintf("There are %d levels, over the limit of %d.", len(arguments), limit.Depth), "Use fewer levels.")
+		return nil, nil, false, report.err()
+	}
+	known = true
+	for i, argument := range arguments {
+		l := parseLevel(argument, levels, &report.Problems)
+		levels = append(levels, l)
+		known = l != nil && l.populate(&report.Problems) && known
+		report.blame(i)
+	}
+	if !slices.Contains(levels, nil) {
+		for i, l := range levels {
+			l.applyOmit(&report.Problems)
+			report.blame(i)
+		}
+		if rows = buildRows(levels, &report.Problems); withItems {
+			checkSize(rows, levels, &report.Problems)
+		}
+		report.blame(len(levels) - 1)
+	}
+	return rows, levels, known && report.Len() == 0, report.err()
+}
+
+// applyOmit leaves attributes out of what the rows show of the level's items.
+func (l *level) applyOmit(problems *message.Problems) {
+	items := make([]item, len(l.nodes))
+	for i, n := range l.nodes {
+		items[i] = n.item
+		for _, p := range l.omit {
+			if found := p.follow(n.value); len(found.rest) == 0 {
+				n.shown = without(n.shown, found.taken)
+			}
+		}
+	}
+	for _, p := range l.omit {
+		refuseUnused("omit", p, items, problems)
+	}
+}
+
+const whyRequired = "The level has required = true. Give it a collection, which may be empty."
 
 // populate keys the level's items, and reports whether all the keys are known.
 func (l *level) populate(problems *message.Problems) bool {
@@ -61,7 +105,7 @@ func (l *level) populate(problems *message.Problems) bool {
 		return known
 	}
 	known, present := len(l.spec.unknown) == 0, false
-	var missed *lookup
+	var misses []miss
 	for _, parent := range l.parent.nodes {
 		found := l.from.follow(parent.value)
 		place := parent.place() + found.taken.String()
@@ -74,9 +118,16 @@ func (l *level) populate(problems *message.Problems) bool {
 			if cause := damagedName(found); cause != "" {
 				k.recordAbsence(place+found.rest.String(), cause)
 				present = true
+			} else if l.required {
+				k.recordAbsence(place+found.rest.String(), whyRequired)
+				present = true
+			} else {
+				misses = append(misses, miss{place, found})
 			}
-			missed = &found
 		case found.value.IsNull():
+			if l.required {
+				problems.Add(place+" is null.", whyRequired)
+			}
 			present = present || len(found.rest) == 0
 		default:
 			items, itemsKnown := k.collection(found.value, place)
@@ -84,7 +135,10 @@ func (l *level) populate(problems *message.Problems) bool {
 			known, present = known && itemsKnown, true
 		}
 	}
-	if missed != nil && !present {
+	if len(misses) > 0 && present {
+		l.reportTypos(misses, problems)
+	} else if len(misses) > 0 {
+		missed := misses[len(misses)-1].found
 		problems.Add(
 			fmt.Sprintf("No %s has %s.%s", l.parent.name, message.Quote(l.source), message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
 			fmt.Sprintf("Correct from. If there really are none, give one %s an empty list there.", l.parent.name))

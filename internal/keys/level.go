@@ -13,7 +13,7 @@ import (
 
 const keySuffix = "_key"
 
-var levelOptionNames = slices.Concat([]string{"as", "items", "from"}, optionNames)
+var levelOptionNames = slices.Concat([]string{"as", "items", "from", "required", "omit"}, optionNames)
 
 // A level is one argument of expand.
 type level struct {
@@ -25,6 +25,9 @@ type level struct {
 	from   path
 	// source is from as it was written.
 	source string
+	// required makes a parent with nothing at from an error.
+	required bool
+	omit     []path
 
 	// nodes holds the level's items, under whichever parent.
 	nodes []*node
@@ -47,10 +50,20 @@ func parseLevel(v cty.Value, earlier []*level, problems *message.Problems) *leve
 	l := &level{spec: given.spec(), items: given.values["items"]}
 	l.readName(&given, earlier)
 	linked := l.readSource(&given, earlier)
-	if !linked || given.unknown["as"] || problems.Len() > before {
+	l.readExtras(&given)
+	if !linked || given.unknown["as"] || given.unknown["omit"] || problems.Len() > before {
 		return nil
 	}
 	return l
+}
+
+func (l *level) readExtras(given *options) {
+	if l.required = given.flag("required"); l.required && !given.isSet("from") {
+		given.problems.Add(given.prefix+"required is set, but from is not.", "It says that every parent must have the collection that from names. Remove it from this level.")
+	}
+	if omit := given.values["omit"]; !given.isSet("omit") || !omit.IsKnown() || !isGroup(omit.Type()) || omit.LengthInt() > 0 {
+		l.omit = given.paths("omit")
+	}
 }
 
 func (l *level) readName(given *options, earlier []*level) {

@@ -3,7 +3,6 @@ package keys
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -109,7 +108,7 @@ func (k *keyer) record(src source) (part, bool) {
 
 func (k *keyer) folded(s string) string {
 	if k.spec.letterCase == caseLower {
-		return cty.NormalizeString(strings.ToLower(s))
+		return cty.NormalizeString(toLower(s))
 	}
 	return s
 }

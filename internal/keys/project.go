@@ -19,7 +19,7 @@ func (k Keyed) Projection(keep cty.Value) (cty.Value, error) {
 	}
 	kept := given.paths("keep")
 	for _, p := range kept {
-		k.refuseUnused(p, &problems)
+		refuseUnused("keep", p, k.items, &problems)
 	}
 	if err := problems.Err(); err != nil || given.unknown["keep"] {
 		return cty.DynamicVal, err
@@ -39,17 +39,18 @@ func (k Keyed) Projection(keep cty.Value) (cty.Value, error) {
 	}), nil
 }
 
-func (k Keyed) refuseUnused(p path, problems *message.Problems) {
+// refuseUnused reports a path in an option that no item has.
+func refuseUnused(option string, p path, items []item, problems *message.Problems) {
 	var missed lookup
-	for _, it := range k.items {
+	for _, it := range items {
 		if missed = p.follow(it.value); !missed.absent() && !missed.blocked() {
 			return
 		}
 	}
-	if len(k.items) > 0 {
+	if len(items) > 0 {
 		problems.Add(
-			fmt.Sprintf("keep names %s, which no item has.%s", message.Quote(p.source), message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
-			"Correct it, or remove it from keep.")
+			fmt.Sprintf("%s names %s, which no item has.%s", option, message.Quote(p.source), message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
+			"Correct it, or remove it from "+option+".")
 	}
 }
 

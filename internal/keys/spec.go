@@ -97,7 +97,7 @@ func (o *options) spec() Spec {
 		s.ifNull = &ifNull
 	}
 	if s.letterCase == caseLower {
-		s.separator = strings.ToLower(s.separator)
+		s.separator = toLower(s.separator)
 	}
 	o.refuseConflicts(s)
 	s.unknown = o.unknown

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -28,6 +29,19 @@ func BenchmarkLedger(b *testing.B) {
 			})
 		}
 		run("slots", func() error { _, err := slots.Next(SlotsRequest{Keys: keys, Max: 1e6, Step: 1}); return err })
+		reversed := slices.Clone(keys)
+		slices.Reverse(reversed)
+		run("ordered slots, reversed", func() error {
+			_, err := slots.Next(SlotsRequest{Keys: reversed, Max: 1e6, Step: 1, Ordered: true})
+			return err
+		})
+		request := SubnetsRequest{Keys: all[:n], Within: maybes("10.0.0.0/8"), Length: new(int64(24)), Lengths: map[string]int64{}}
+		for i := n / 10; i < n; i += 3 {
+			request.Lengths[all[i]] = 26
+		}
+		subnets, _ := Subnets{}.Next(request)
+		request.Keys = keys
+		run("subnets", func() error { _, err := subnets.Next(request); return err })
 		run("spread", func() error {
 			_, err := spread.Next(SpreadRequest{Keys: keys, Targets: values, Capacity: 1})
 			return err

@@ -57,5 +57,18 @@ func (g Guard) CheckDestroy() error {
 		return nil
 	}
 	return message.Error(fmt.Sprintf("This plan destroys a guard that protects %s.", quoted(protected)),
-		"To tear down on purpose, keep the guard's block, empty protect or list those keys in allow_removal, and apply. Then destroy.")
+		"If the guard or its module was renamed, add a moved block from the old address to the new one. "+
+			"To tear down on purpose, keep the guard's block, empty protect or list those keys in allow_removal, and apply. Then destroy.")
+}
+
+// RenamedProtected returns the protected keys that next carries to a new key, and that
+// key. The guard lets them go, but their instances are destroyed unless they are moved.
+func (g Guard) RenamedProtected(next Guard, renames Renames) map[string]string {
+	protect, renamed := setOf(slices.Concat(g.Protect, next.Protect)), map[string]string{}
+	for key, heir := range successors(setOf(g.Keys), setOf(next.Keys), renames, &message.Problems{}) {
+		if key != heir && (protect[key] || protect[heir]) {
+			renamed[key] = heir
+		}
+	}
+	return renamed
 }

@@ -77,3 +77,20 @@ func (r Renames) destination(old string, inUse func(string) bool) string {
 	}
 	return target
 }
+
+// CheckImported refuses an imported key that looks like a misspelling of a wanted one.
+// Its entry would be dropped, and the real key would be given another.
+func CheckImported(imported, keys []string, renames Renames) error {
+	var problems message.Problems
+	had, wanted := setOf(imported), setOf(keys)
+	arriving := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return had[key] })
+	const mostCompared = 100
+	leaving := slices.DeleteFunc(slices.Clone(imported), func(key string) bool { return wanted[key] || renames.Now[key] != "" })
+	for _, key := range leaving[:min(len(leaving), mostCompared)] {
+		if guess := message.DidYouMean(key, arriving); guess != "" {
+			problems.Add(fmt.Sprintf("The import ID has %s, which is not in keys.%s", message.Quote(key), guess),
+				"Correct the ID, or leave that entry out of it. If the resource is in the state already, state rm it and import it again.")
+		}
+	}
+	return problems.Err()
+}

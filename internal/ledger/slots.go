@@ -13,8 +13,10 @@ import (
 // Slots is a number for each key.
 type Slots struct {
 	Held map[string]int64
-	// Freed holds, in order, the numbers that were held once and are not now.
+	// Freed holds the numbers that were held once and are not now, the oldest first.
 	Freed []int64
+	// Renumbered lists the keys that Next gave another number, to keep them in order.
+	Renumbered []string
 }
 
 // SlotsRequest is what is wanted of Slots.
@@ -25,6 +27,7 @@ type SlotsRequest struct {
 	Reserved       []int64
 	Pins           map[string]int64
 	Renames        Renames
+	Ordered        bool
 }
 
 // Validate reports slots that no plan could have made.
@@ -71,6 +74,13 @@ func (s Slots) Next(req SlotsRequest) (Slots, error) {
 		return Slots{}, err
 	}
 
+	next := Slots{Held: held}
+	if req.Ordered {
+		var err error
+		if next.Renumbered, err = req.order(held, inUse, len(s.Held) == 0); err != nil {
+			return Slots{}, err
+		}
+	}
 	waiting := slices.DeleteFunc(slices.Clone(req.Keys), func(key string) bool { _, ok := held[key]; return ok })
 	for number := range req.available(inUse, s.Freed) {
 		if len(waiting) == 0 {
@@ -78,11 +88,12 @@ func (s Slots) Next(req SlotsRequest) (Slots, error) {
 		}
 		held[waiting[0]], waiting = number, waiting[1:]
 	}
-	freed := setOf(slices.AppendSeq(slices.Clone(s.Freed), maps.Values(s.Held)))
-	for _, number := range held {
-		delete(freed, number)
+	listed := setOf(slices.Collect(maps.Values(held)))
+	for _, number := range slices.Concat(s.Freed, slices.Sorted(maps.Values(s.Held))) {
+		if !listed[number] {
+			next.Freed, listed[number] = append(next.Freed, number), true
+		}
 	}
-	next := Slots{Held: held, Freed: slices.Sorted(maps.Keys(freed))}
 	if len(waiting) > 0 {
 		return Slots{}, req.explainFull(waiting, next.Freed)
 	}
@@ -132,7 +143,9 @@ func (req SlotsRequest) checkBounds(held map[string]int64, problems *message.Pro
 	}
 }
 
-// available yields the numbers never used, then those freed by earlier applies.
+// available yields the numbers never used, then those freed by earlier applies. The
+// one that has been free the longest is the least likely to have an old holder still
+// alive, after a destroy that failed.
 func (req SlotsRequest) available(inUse map[int64]string, freed []int64) iter.Seq[int64] {
 	reserved, used := setOf(req.Reserved), setOf(freed)
 	free := func(number int64) bool { _, taken := inUse[number]; return !taken && !reserved[number] }
@@ -146,9 +159,10 @@ func (req SlotsRequest) available(inUse map[int64]string, freed []int64) iter.Se
 			}
 		}
 		for _, number := range freed {
-			if req.offers(number) && free(number) && !yield(number) {
+			if req.offers(number) && free(number) && used[number] && !yield(number) {
 				return
 			}
+			delete(used, number)
 		}
 	}
 }

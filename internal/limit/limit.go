@@ -10,6 +10,8 @@ const (
 	KeyBytes = 1024
 	// Depth bounds how deeply an item nests, and the levels of one expand.
 	Depth = 64
+	// ExpandedValues bounds the values in all the rows of one expand.
+	ExpandedValues = 10_000_000
 	// PlanBytes bounds the size of a plan as JSON.
 	PlanBytes = 1 << 30
 )

@@ -85,7 +85,11 @@ func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	case *hclsyntax.FunctionCallExpr:
 		if arguments, ok := config.CallTo(n, "cidrsubnet", "cidrhost"); ok && w.isPosition(arguments[len(arguments)-1], scope) {
 			w.report(positionDerived, n.Range(), "This address comes from an item's position. Deleting an item changes it for every later one.",
-				"Take the number from keyed_slots.")
+				"Take the range from keyed_subnets, or the number from keyed_slots.")
+		}
+		if n.Name == "cidrsubnets" && n.ExpandFinal && len(n.Args) > 1 && len(n.Args[len(n.Args)-1].Variables()) > 0 && !w.Search().IsFixedCount(loopedOver(n.Args[len(n.Args)-1])) {
+			w.report(positionDerived, n.Range(), "These ranges are packed in list order. Deleting or resizing one moves every later one.",
+				"Take them from keyed_subnets, whose first apply gives the same ranges.")
 		}
 	}
 	w.scopes = append(w.scopes, scope)
@@ -101,7 +105,7 @@ func (m *module) checkNamed(name string, value config.Expression, scope []positi
 	switch {
 	case priorityName.MatchString(name) && m.isPosition(value, scope):
 		m.report(positionDerived, value.Range(), name+" comes from an item's position. Deleting an item changes it for every later one.",
-			"Write it in each item, or take it from keyed_slots.")
+			"Write it in each item, or take it from keyed_slots with ordered = true.")
 	case zoneName.MatchString(name) && m.Search().BuiltFrom(value, func(e config.Expression) bool { return m.isChosenByPosition(e, scope) }):
 		m.report(positionDerived, value.Range(), name+" is chosen by an item's position. Deleting an item moves every later one.",
 			"Write it in each item, or take it from keyed_spread.")
@@ -127,4 +131,12 @@ func (m *module) isPosition(e config.Expression, scope []position) bool {
 		}
 		return slices.ContainsFunc(scope, func(p position) bool { return config.IsNamed(p.names...)(e) })
 	})
+}
+
+// loopedOver returns the collection of a for expression, or else the expression.
+func loopedOver(e config.Expression) config.Expression {
+	if loop, ok := e.(*hclsyntax.ForExpr); ok {
+		return loop.CollExpr
+	}
+	return e
 }

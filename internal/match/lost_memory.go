@@ -124,7 +124,7 @@ func (c *collection) recall(m memory) (id string, affected bool) {
 func (c *collection) undo(m memory, kept []*instance, a *attribute) (func(*instance) string, bool) {
 	t := c.table()
 	before := func(in *instance) string { return t.at(in.sameAddress, a) }
-	if m.is(plan.Spread) {
+	if m.is(plan.Spread) || m.is(plan.Subnets) {
 		return func(in *instance) string {
 				if t.at(in, a) != m.After.Result[in.key.Text()] || c.plan.Secrets.In(before(in)) {
 					return ""

@@ -24,7 +24,7 @@ func (c *collection) addReplaced(o *Outcome) {
 		}
 	}
 	if len(o.Replaced) > 0 {
-		o.advise("Give those attributes the values that the objects have now. For a number that comes from keyed_slots, list its keys in the old order, or pin them.")
+		o.advise("Give those attributes the values that the objects have now. For a value that comes from keyed_slots or keyed_subnets, list its keys in the old order, or pin them.")
 	}
 }
 
@@ -107,6 +107,6 @@ func (c *collection) addRenumbered(o *Outcome) {
 		}
 	}
 	if len(o.Renumbered) > 0 {
-		o.advise("If that value comes from a position in a list, undo the edit, take the number from keyed_slots, and apply. Then edit the list.")
+		o.advise("If that value comes from a position in a list, undo the edit, take it from keyed_slots or keyed_subnets, and apply. Then edit the list.")
 	}
 }

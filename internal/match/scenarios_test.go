@@ -58,6 +58,20 @@ const (
 		  triggers_replace = cidrsubnet("10.0.0.0/16", 8, each.value)
 		}`
 
+	ranged = `
+		variable "names" {}
+		variable "renamed" { default = {} }
+		resource "keyed_subnets" "s" {
+		  keys          = var.names
+		  within        = ["10.0.0.0/16"]
+		  prefix_length = 24
+		  renamed       = var.renamed
+		}
+		resource u {
+		  for_each         = keyed_subnets.s.cidrs
+		  triggers_replace = each.value
+		}`
+
 	guarded = `
 		variable "engines" {}
 		variable "renamed" { default = {} }
@@ -318,6 +332,14 @@ var scenarios = []scenario{
 		between: []string{"state rm keyed_slots.s"},
 		want:    "keyed_slots.s lost; u['a'] renumbered; u['b'] renumbered; u['c'] renumbered",
 		says:    []string{`jsonencode({ "a" = 1, "b" = 2, "c" = 0 })`},
+	},
+	{
+		name: "subnets-removed-from-state", before: ranged, oldVars: `names = ["ben", "ann"]`, newVars: `names = ["ann", "ben"]`, between: []string{"state rm keyed_subnets.s"},
+		want: "keyed_subnets.s lost; u['ann'] renumbered; u['ben'] renumbered", says: []string{`jsonencode({ "ann" = "10.0.1.0/24", "ben" = "10.0.0.0/24" })`},
+	},
+	{
+		name: "subnet-renamed", before: ranged, oldVars: `names = ["orders"]`, newVars: "names = [\"sales\"]\nrenamed = { orders = \"sales\" }",
+		want: "u['orders']>u['sales'] provider",
 	},
 	{
 		name: "slots-removed-harmlessly", before: slotted, oldVars: `names = ["a", "b"]`, newVars: `names = ["a", "b"]`, between: []string{"state rm keyed_slots.s"},

@@ -9,10 +9,11 @@ const (
 	Handles = "keyed_handles"
 	Slots   = "keyed_slots"
 	Spread  = "keyed_spread"
+	Subnets = "keyed_subnets"
 )
 
 // resultAttributes names the map in which each type gives its keys a value.
-var resultAttributes = map[string]string{Count: "positions", Guard: "checked", Handles: "map", Slots: "slots", Spread: "assignments"}
+var resultAttributes = map[string]string{Count: "positions", Guard: "checked", Handles: "map", Slots: "slots", Spread: "assignments", Subnets: "cidrs"}
 
 // Memory is what one of this provider's resources holds, before the plan and
 // after it.

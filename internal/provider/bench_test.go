@@ -39,7 +39,7 @@ func BenchmarkPlanResourceChange(b *testing.B) {
 		number, numbers := cty.NullVal(cty.Number), cty.NullVal(cty.Map(cty.Number))
 		config := cty.ObjectVal(map[string]cty.Value{
 			"keys": cty.ListVal(names), "min": number, "max": number, "step": number, "pins": numbers, "slots": numbers,
-			"reserved": cty.NullVal(cty.List(cty.Number)), "renamed": cty.NullVal(cty.Map(cty.String)),
+			"ordered": cty.NullVal(cty.Bool), "reserved": cty.NullVal(cty.List(cty.Number)), "renamed": cty.NullVal(cty.Map(cty.String)),
 		})
 		req := &tfprotov6.PlanResourceChangeRequest{
 			TypeName: "keyed_slots", PriorState: packed(b, cty.NullVal(config.Type()), config.Type()),

@@ -50,14 +50,33 @@ func validateSet(config *tfprotov6.DynamicValue) []*tfprotov6.Diagnostic {
 // readSet returns the data source's state: its configuration, with the results
 // filled in.
 func readSet(config *tfprotov6.DynamicValue) (state *tfprotov6.DynamicValue, diagnostics []*tfprotov6.Diagnostic) {
+	var showsItems bool
 	diagnostics = diagnose(setRefusal, func() error {
 		attributes, results, err := computeSet(config)
 		if err == nil {
 			state, err = setSchema.pack(attributes, results)
+			showsItems = hashesWholeItems(attributes)
 		}
 		return err
 	})
+	if showsItems {
+		diagnostics = append(diagnostics, warning("map shows whole items, unmasked",
+			`With key = "*", map holds every item in full, and nothing in it is marked sensitive. hash hides the items only in the keys.`+"\n\n"+
+				`If the items hold secrets, use keys or positions and not map. To say that this is meant, set keep = ["*"].`))
+	}
 	return state, diagnostics
+}
+
+func hashesWholeItems(attributes packedObject) bool {
+	arguments, err := setSchema.decode(attributes, "hash", "key", "keep")
+	if err != nil || arguments["hash"].IsNull() || arguments["key"].IsNull() || !arguments["keep"].IsNull() && arguments["keep"].LengthInt() > 0 {
+		return false
+	}
+	paths := []cty.Value{arguments["key"]}
+	if paths[0].CanIterateElements() {
+		paths = paths[0].AsValueSlice()
+	}
+	return slices.ContainsFunc(paths, cty.StringVal("*").RawEquals)
 }
 
 // computeSet returns the configuration's attributes as they came, and the results.

@@ -89,3 +89,13 @@ func TestAccDataSourceIsDeferredByAnUnknown(t *testing.T) {
 		}
 		resource "terraform_data" "this" { for_each = data.keyed_set.this.map }`).Refuses("plan", "Invalid for_each argument")
 }
+
+func TestAccDataSourceWarnsThatAHashHidesNoItem(t *testing.T) {
+	t.Parallel()
+	hashed := func(more string) string {
+		return "data \"keyed_set\" \"this\" {\n items = [{ a = 1 }]\n hash = 8\n" + more + "\n}"
+	}
+	w := acctest.New(t)
+	acctest.Says(t, w.Config(hashed(`key = "*"`)).Plan().Text, "map shows whole items, unmasked")
+	acctest.NeverSays(t, w.Config(hashed("key = \"*\"\n keep = [\"*\"]")).Plan().Text+w.Config(hashed(`key = "a"`)).Plan().Text, "Warning")
+}

@@ -16,3 +16,13 @@ var expandFunction = function{
 	returns: cty.DynamicPseudoType,
 	run:     keys.Expand,
 }
+
+var expandKeysFunction = function{
+	summary: "List the keys of expand's rows, in order",
+	description: "Returns the keys that `expand` gives for the same levels, in the order of the lists. " +
+		"The result of `expand` is sorted by key, so use this for the `keys` of this provider's resources.",
+	parameters: expandFunction.parameters,
+	variadic:   expandFunction.variadic,
+	returns:    cty.List(cty.String),
+	run:        keys.ExpandKeys,
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/netip"
 	"slices"
 	"strconv"
 
@@ -19,7 +20,9 @@ const memoryKey = "memory"
 // memory is a resource's private state: what it must remember, but a reviewer
 // need not see in a plan. Its JSON is part of the state format.
 type memory struct {
-	Freed []int64 `json:"freed,omitempty"`
+	// Freed is for keyed_slots and FreedRanges for keyed_subnets, each the oldest first.
+	Freed       []int64        `json:"freed,omitempty"`
+	FreedRanges []netip.Prefix `json:"freed_ranges,omitempty"`
 	// Planned lasts for one plan. To replace a resource the CLI plans an update
 	// and then a creation, and only private state passes from one to the other.
 	Planned *snapshot `json:"planned,omitempty"`
@@ -35,11 +38,9 @@ type privateState interface {
 func loadMemory(ctx context.Context, private privateState) (memory, error) {
 	var m memory
 	stored, diags := private.GetKey(ctx, memoryKey)
-	if diags.HasError() || len(stored) > 0 && json.Unmarshal(stored, &m) != nil {
+	if diags.HasError() || len(stored) > 0 && json.Unmarshal(stored, &m) != nil || slices.Contains(m.FreedRanges, netip.Prefix{}) {
 		return m, errUnreadablePrivate
 	}
-	slices.Sort(m.Freed)
-	m.Freed = slices.Compact(m.Freed)
 	return m, nil
 }
 

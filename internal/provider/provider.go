@@ -14,6 +14,7 @@ var functions = map[string]function{
 	"keyed_set":    keyedSetFunction,
 	"stable_keys":  stableKeysFunction,
 	"expand":       expandFunction,
+	"expand_keys":  expandKeysFunction,
 	"merge":        mergeFunction,
 	"moved_blocks": movedBlocksFunction,
 }
@@ -37,5 +38,5 @@ func (keyedProvider) Configure(context.Context, provider.ConfigureRequest, *prov
 func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
 
 func (keyedProvider) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{newSlotsResource, newSpreadResource, newGuardResource, newHandlesResource}
+	return []func() resource.Resource{newSlotsResource, newSubnetsResource, newSpreadResource, newGuardResource, newHandlesResource}
 }

@@ -69,7 +69,7 @@ func asMaybe(r *reader, v cty.Value, place func() string) ledger.Maybe {
 
 func asInteger(r *reader, v cty.Value, place func() string) (n int64) {
 	if r.present(v, place) && gocty.FromCtyValue(v, &n) != nil {
-		r.problems.Add(place()+" is not a whole number that fits in 64 bits.", "Correct it.")
+		r.problems.Add(place()+" is not a whole number that fits in 64 bits.", "Correct it. floor() rounds the result of a division down.")
 	}
 	return n
 }
@@ -111,6 +111,11 @@ func (r *reader) integer(name string, otherwise int64) int64 {
 		return otherwise
 	}
 	return asInteger(r, v, func() string { return name })
+}
+
+func (r *reader) flag(name string) bool {
+	v, ok := r.attribute(name)
+	return ok && v.True()
 }
 
 // err reports what could not be read from the state, or else from the plan.

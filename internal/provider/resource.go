@@ -3,10 +3,12 @@ package provider
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/ledger"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -19,6 +21,8 @@ type ledgerResource struct {
 	result string
 	// entries reports what the state's result should hold, but does not.
 	entries func(prior *reader, result string, problems *message.Problems)
+	// alwaysSet is an argument that is null only just after an import, if there can be one.
+	alwaysSet string
 	// refusal is the summary of the error when plan fails.
 	refusal string
 	plan    func(change) (outcome, error)
@@ -35,10 +39,12 @@ type change struct {
 
 // An outcome is what a plan arrives at.
 type outcome struct {
-	result                  cty.Value
-	memory                  memory
-	warningSummary, warning string
+	result   cty.Value
+	memory   memory
+	warnings diag.Diagnostics
 }
+
+func (o *outcome) warn(summary, detail string) { o.warnings.AddWarning(summary, detail) }
 
 var _ resource.ResourceWithModifyPlan = ledgerResource{}
 
@@ -83,12 +89,13 @@ func (r ledgerResource) modifyPlan(ctx context.Context, req resource.ModifyPlanR
 		}
 	}
 	out, err := r.plan(c)
+	if err == nil && !creating && r.alwaysSet != "" && prior.get(r.alwaysSet).IsNull() {
+		err = ledger.CheckImported(readList(prior, "keys", asText), readList(wanted, "keys", asText), c.renames())
+	}
 	if err != nil {
 		return err
 	}
-	if out.warning != "" {
-		resp.Diagnostics.AddWarning(out.warningSummary, out.warning)
-	}
+	resp.Diagnostics.Append(out.warnings...)
 	if !creating {
 		out.memory.Planned = snapshotOf(out.result)
 	} else if err := remembered.Planned.checkReplacement(out.result, r.result); err != nil {

@@ -2,7 +2,6 @@ package provider_test
 
 import (
 	"fmt"
-	"maps"
 	"testing"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
@@ -115,15 +114,12 @@ func TestAccCountConvergesAfterAWrongGuess(t *testing.T) {
 		locals {
 		  items = [for i, _ in var.names : terraform_data.source.output[i]]
 		  names = local.items
-		}`)
+		}
+		output "keys" { value = keyed_count.this.keys }`)
 	w.Vars(`names = ["a", "b"]`).Apply()
-	ids := w.IDs()
 	w.Vars(`names = ["b", "a"]`).Refuses("apply -auto-approve", "inconsistent final plan")
 	w.Apply()
-	w.Plan().DoesNothing()
-	if got := w.IDs(); !maps.Equal(got, ids) {
-		t.Errorf("got %v, want %v", got, ids)
-	}
+	w.Plan().DoesNothing().Gives("keys", []any{"1", "0"})
 }
 
 func TestAccCountKeepsSecretsMasked(t *testing.T) {

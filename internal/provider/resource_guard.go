@@ -1,7 +1,9 @@
 package provider
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -9,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/ledger"
 )
 
@@ -21,7 +24,7 @@ var guardSchema = schema.Schema{
 			Optional: true, ElementType: types.StringType,
 			MarkdownDescription: "Keys that may not be removed. A key stays protected until its removal from this list has been applied.",
 		},
-		"max_removals": schema.Int64Attribute{Optional: true, MarkdownDescription: "The most keys that one plan may remove, however many it adds. Without it there is no bound."},
+		"max_removals": schema.NumberAttribute{Optional: true, MarkdownDescription: "The most keys that one plan may remove, however many it adds. Without it there is no bound."},
 		"allow_empty": schema.BoolAttribute{
 			Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 			MarkdownDescription: "Whether `keys` may become empty. Defaults to false. Starting empty is always allowed.",
@@ -44,12 +47,11 @@ func newGuardResource() resource.Resource {
 }
 
 func readGuard(r *reader) ledger.Guard {
-	allowEmpty, ok := r.attribute("allow_empty")
 	return ledger.Guard{
 		Keys:         readList(r, "keys", asText),
 		Protect:      readList(r, "protect", asText),
 		MaxRemovals:  r.integer("max_removals", math.MaxInt64),
-		AllowEmpty:   ok && allowEmpty.True(),
+		AllowEmpty:   r.flag("allow_empty"),
 		AllowRemoval: readList(r, "allow_removal", asText),
 	}
 }
@@ -63,5 +65,17 @@ func planGuard(c change) (outcome, error) {
 	for _, key := range next.Keys {
 		checked[key] = key
 	}
-	return outcome{result: mapOf(checked, cty.String, cty.StringVal)}, previous.Check(next, renames)
+	out := outcome{result: mapOf(checked, cty.String, cty.StringVal)}
+	if renamed := previous.RenamedProtected(next, renames); len(renamed) > 0 {
+		var blocks []address.MovedBlock
+		for _, key := range slices.Sorted(maps.Keys(renamed)) {
+			instance := func(key string) address.Relative {
+				return address.Relative{{Type: "TYPE", Name: "NAME", Key: address.Name(key)}}
+			}
+			blocks = append(blocks, address.MovedBlock{From: instance(key), To: instance(renamed[key])})
+		}
+		out.warn("A protected key is renamed", "renamed carries the protection to the new key, but not the instances. Each resource that has the old key "+
+			"needs a moved block, or its instance is destroyed. terraform-provider-keyed migrate writes them.\n\n"+address.Format(blocks))
+	}
+	return out, previous.Check(next, renames)
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
 // guard is a keyed_guard, and a database for each key.
@@ -65,4 +66,18 @@ func TestAccGuardLimits(t *testing.T) {
 	w.Plan("-replace=" + db("main")).Does(actions{db("main"): replace})
 	w.Must("taint", theGuard)
 	w.Config(guard(`["cache"]`, "")).Plan().Does(actions{theGuard: replace, db("main"): destroy})
+}
+
+func TestAccGuardSaysWhatARenameNeeds(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t).Config(`module "old" { source = "./m" }`).File("m/main.tf", testbed.Requirements+guard(`["orders"]`, `protect = ["orders"]`))
+	w.Apply()
+	w.Config(`module "new" { source = "./m" }`).InitWith()
+	w.Refuses("plan", "If the guard or its module was renamed, add a moved block")
+
+	w.Config(`module "old" { source = "./m" }`).File("m/main.tf", testbed.Requirements+guard(`["sales"]`, "protect = [\"sales\"]\n renamed = { orders = \"sales\" }")).InitWith()
+	renamed := w.Plan()
+	acctest.Says(t, renamed.Text, "A protected key is renamed", `from = TYPE.NAME["orders"]`)
+	renamed.Apply()
+	acctest.NeverSays(t, w.Plan().Text, "Warning")
 }

@@ -165,3 +165,43 @@ func TestAccSlotsForgetOnTaintAndStateRm(t *testing.T) {
 	w.Plan().Does(actions{theSlots: create, subnet("b"): replace})
 	w.Config(slots("keys = [\"b\"]\n pins = { b = 1 }")).Plan().Does(actions{theSlots: create})
 }
+
+func TestAccOrderedSlots(t *testing.T) {
+	t.Parallel()
+	rules := func(keys string) string { return slots("keys = " + keys + "\n min = 100\n step = 10\n ordered = true") }
+	w := acctest.New(t).Config(rules(`["allow", "deny"]`))
+	w.Apply()
+	inserted := w.Config(rules(`["allow", "new", "deny"]`)).Plan().Does(actions{theSlots: update, subnet("new"): create})
+	acctest.NeverSays(t, inserted.Gives("slots", object{"allow": 100.0, "new": 105.0, "deny": 110.0}).Text, "Warning")
+	reversed := w.Config(rules(`["deny", "allow"]`)).Plan().Does(actions{theSlots: update, subnet("allow"): replace})
+	acctest.Says(t, reversed.Text, `"allow" gets a new number`)
+	reversed.Apply()
+	w.Plan().DoesNothing()
+}
+
+func TestAccNumbersMustBeWhole(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t)
+	for _, bad := range []string{"255 / 2", "pow(2, 64)"} {
+		for kind, arguments := range map[string][]string{
+			"slots":   {"max = BAD", "min = BAD", "step = BAD", "reserved = [BAD]", "pins = { a = BAD }"},
+			"guard":   {"max_removals = BAD"},
+			"spread":  {"targets = [\"x\"]\n capacity = BAD"},
+			"subnets": {"within = [\"10.0.0.0/8\"]\n prefix_length = BAD"},
+		} {
+			config := ""
+			for i, argument := range arguments {
+				config += "resource \"keyed_" + kind + "\" \"" + strings.Repeat("r", i+1) + "\" {\n keys = [\"a\"]\n" + strings.Replace(argument, "BAD", bad, 1) + "\n}\n"
+			}
+			out := w.Config(config).Refuses("plan", "is not a whole number that fits in 64 bits")
+			acctest.NeverSays(t, out, "provider developer", "report")
+		}
+	}
+}
+
+func TestAccAMisspeltImportIsRefused(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t)
+	w.Config(slots(`keys = ["web", "db"]`)+importBlock(theSlots, `jsonencode({ web = 7, dbb = 3 })`)).Refuses("plan", `"dbb", which is not in keys. Did you mean "db"?`)
+	w.Config("resource \"keyed_spread\" \"this\" {\n keys = [\"db\"]\n targets = [\"x\"]\n}"+importBlock(theSpread, `jsonencode({ dbb = "x" })`)).Refuses("plan", `Did you mean "db"?`)
+}

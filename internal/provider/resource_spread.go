@@ -22,7 +22,7 @@ var spreadSchema = schema.Schema{
 			Required: true, ElementType: types.StringType,
 			MarkdownDescription: "Where keys can go. A new key goes to the emptiest, and to the first listed on a tie.",
 		},
-		"capacity": schema.Int64Attribute{Optional: true, MarkdownDescription: "The most keys that one target may hold. Without it there is no bound."},
+		"capacity": schema.NumberAttribute{Optional: true, MarkdownDescription: "The most keys that one target may hold. Without it there is no bound."},
 		"pins": schema.MapAttribute{
 			Optional: true, ElementType: types.StringType,
 			MarkdownDescription: "Key => the target it must have. A key stays there after its pin is removed.",
@@ -34,7 +34,7 @@ var spreadSchema = schema.Schema{
 
 func newSpreadResource() resource.Resource {
 	return importable[string]{
-		ledgerResource: ledgerResource{name: "spread", schema: spreadSchema, result: "assignments", entries: entryForEachKey, refusal: "Cannot place the keys", plan: planSpread},
+		ledgerResource: ledgerResource{name: "spread", schema: spreadSchema, result: "assignments", entries: entryForEachKey, alwaysSet: "targets", refusal: "Cannot place the keys", plan: planSpread},
 		entry:          "a target, as a string",
 		example:        `{"web":"zone-a","db":"zone-b"}`,
 	}
@@ -58,10 +58,9 @@ func planSpread(c change) (outcome, error) {
 	next, err := previous.Next(request)
 	out := outcome{result: mapOf(next.Assignments, cty.String, maybeValue)}
 	if n := len(next.Displaced); n > 0 {
-		out.warningSummary = "Keys move to another target"
-		out.warning = fmt.Sprintf("%s %s on a target that is no longer listed, or not known yet. Whatever depends on %s may be replaced.\n\n"+
+		out.warn("Keys move to another target", fmt.Sprintf("%s %s on a target that is no longer listed, or not known yet. Whatever depends on %s may be replaced.\n\n"+
 			"To choose where a key goes, pin it.",
-			message.List(message.QuoteAll(next.Displaced)), message.Plural(n, "is", "are"), message.Plural(n, "its assignment", "their assignments"))
+			message.List(message.QuoteAll(next.Displaced)), message.Plural(n, "is", "are"), message.Plural(n, "its assignment", "their assignments")))
 	}
 	return out, err
 }

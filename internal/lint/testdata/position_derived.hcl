@@ -5,6 +5,8 @@ variable "map" { type = map(number) }
 locals {
   cidrs = { for i, name in var.names : name => cidrsubnet("10.0.0.0/16", 8, i) } # want position-derived
   rules = [for i, name in var.names : { priority = 100 + 10 * i }] # want position-derived
+  nets  = cidrsubnets("10.0.0.0/16", var.apps[*].number...) # want position-derived
+  fixed = concat(cidrsubnets("10.0.0.0/16", 4, var.bits), cidrsubnets("10.1.0.0/16", [for i in range(3) : 8]...))
   fine  = { for name, n in var.map : name => cidrsubnet("10.0.0.0/16", 8, n) }
   ranks = { for i, app in var.apps : app.name => merge(app, { rank = i }) }
   shade = [for i, name in var.names : [for i in var.map : cidrhost("10.0.0.0/8", i)]]

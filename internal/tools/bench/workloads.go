@@ -103,6 +103,8 @@ func comparisons() []comparison {
 		{"`moved_blocks`", counted(`provider::keyed::moved_blocks("terraform_data.this", local.items[*].name)`)},
 		{"`data.keyed_set`", "data \"keyed_set\" \"this\" {\n items = local.items\n key = \"name\"\n}"},
 		{"`keyed_slots`", "resource \"keyed_slots\" \"this\" {\n" + keys + "}"},
+		{"`keyed_slots`, ordered,", "resource \"keyed_slots\" \"this\" {\n" + keys + "ordered = true\nstep = 10\n}"},
+		{"`keyed_subnets`", "resource \"keyed_subnets\" \"this\" {\n" + keys + "within = [\"2001:db8::/48\"]\nprefix_length = 64\n}"},
 		{"`keyed_spread`", "resource \"keyed_spread\" \"this\" {\n" + keys + "targets = [\"a\", \"b\", \"c\"]\n}"},
 		{"`keyed_guard`", "resource \"keyed_guard\" \"this\" {\n" + keys + "}"},
 		{"`keyed_handles`", "resource \"keyed_handles\" \"this\" { values = " + names + " }"},

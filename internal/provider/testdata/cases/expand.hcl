@@ -98,3 +98,48 @@ case "children of an unknown key are checked" {
   got   = provider::keyed::expand({ as = "network", items = [{ name = local.unknown, subnets = [{ name = "w" }, { name = "w" }] }], key = "name" }, { as = "subnet", from = "network.subnets", key = "name" })
   error = ["network[0].subnets[0] and network[0].subnets[1]"]
 }
+
+case "keys in list order" {
+  got  = provider::keyed::expand_keys({ as = "acl", items = [{ name = "web", rules = ["ssh", "deny"] }, { name = "db", rules = ["sql"] }], key = "name" }, { as = "rule", from = "acl.rules" })
+  want = tolist(["web/ssh", "web/deny", "db/sql"])
+}
+
+case "no keys" {
+  got  = [for key in provider::keyed::expand_keys({ as = "acl", items = [] }) : key]
+  want = []
+}
+
+case "required children" {
+  got   = provider::keyed::expand({ as = "team", items = { a = { users = [] }, b = {}, c = { users = null } } }, { as = "user", from = "team.users", required = true })
+  error = ["2 problems", "team[\"b\"].users is absent", "team[\"c\"].users is null", "required = true"]
+}
+
+case "required with nothing to require" {
+  got   = provider::keyed::expand({ as = "team", items = ["a"], required = true })
+  error = ["level 1: required is set, but from is not"]
+}
+
+case "omitted attributes" {
+  got  = provider::keyed::expand({ as = "team", items = [{ name = "a", size = 1, logs = [1], users = ["u"] }], key = "name", omit = ["logs", "name"] }, { as = "user", from = "team.users", omit = [] })
+  want = { "a/u" = { team = { size = 1 }, team_key = "a", user = "u", user_key = "u" } }
+}
+
+case "a misspelt omit" {
+  got   = provider::keyed::expand({ as = "team", items = { a = { logs = [1] } }, omit = ["log"] })
+  error = ["omit names \"log\", which no item has. Did you mean \"logs\"?"]
+}
+
+case "one parent misspells the collection" {
+  got   = provider::keyed::expand({ as = "app", items = { a = { tiers = ["x"] }, b = { teirs = ["y"] }, c = { tier = ["z"] }, d = { tiets = { y = 1 } } } }, { as = "tier", from = "app.tiers" })
+  error = ["3 problems", "app[\"b\"] has \"teirs\", where the others have \"tiers\""]
+}
+
+case "a similar name that is something else" {
+  got  = keys(provider::keyed::expand({ as = "app", items = { a = { roles = ["x"], role = ["y"] }, b = { role = ["y"] }, c = { rules = [] }, d = { rules = [] }, e = { roels = "text" } } }, { as = "role", from = "app.roles" }))
+  want = ["a/x"]
+}
+
+case "too many values" {
+  got   = provider::keyed::expand({ as = "site", items = { a = { name = "a", hosts = range(1000) } } }, { as = "x", items = range(1000) }, { as = "y", items = range(11) })
+  error = ["over the limit of 10,000,000", "Add omit = [\"hosts\"] to the level \"site\""]
+}
