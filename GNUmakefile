@@ -32,7 +32,7 @@ demo:
 test:
 	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m -run '$(RUN)' $(PACKAGES)
 
-# The tests that use other providers. They need micromamba, and run moto on loopback.
+# The tests that use other providers and tools. They need micromamba, and run moto on loopback.
 test-real:
 	$(MAKE) test RUN='^TestReal' GOFLAGS=-tags=realproviders
 

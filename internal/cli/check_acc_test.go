@@ -28,7 +28,7 @@ func TestAccCheckUnderCount(t *testing.T) {
 			w.Vars(`users = ["alice", "carol", "dave"]`)
 			acctest.Says(t, run(t, w, 2, "check"),
 				`"carol" moves from u[2] to u[1], replacing "bob"`+ending, `"dave" moves from u[3] to u[2], replacing "carol"`+ending)
-			acctest.Says(t, run(t, w, 2, "migrate", "--forget"), "switch to for_each")
+			acctest.Says(t, run(t, w, 2, "migrate", "--forget"), "Run fix")
 			wantNoMovedFile(t, w)
 		})
 	}

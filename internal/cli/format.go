@@ -27,9 +27,11 @@ func (c *choice) addTo(cmd *cobra.Command, flag, usage string) {
 type format struct{ choice }
 
 const (
-	formatText  = "text"
-	formatJSON  = "json"
-	formatSARIF = "sarif"
+	formatText     = "text"
+	formatJSON     = "json"
+	formatSARIF    = "sarif"
+	formatMarkdown = "markdown"
+	formatGitHub   = "github"
 )
 
 func addFormat(cmd *cobra.Command, more ...string) *format {
@@ -53,7 +55,7 @@ func (c *choice) Set(name string) error {
 // print writes a result as JSON or as text, and ends the command by whether it is
 // clean.
 func (f *format) print(cmd *cobra.Command, document any, clean bool, text func(*page)) (err error) {
-	if out := cmd.OutOrStdout(); f.name == formatText {
+	if out := cmd.OutOrStdout(); f.name != formatJSON && f.name != formatSARIF {
 		p := &page{palette: paletteFor(out)}
 		text(p)
 		_, err = io.WriteString(out, p.String())
@@ -63,5 +65,20 @@ func (f *format) print(cmd *cobra.Command, document any, clean bool, text func(*
 	if err == nil && !clean {
 		return errFindings
 	}
+	return err
+}
+
+// printProduct sends a diff or a script to standard output alone, so that another program
+// can read it, and the summary that follows to standard error. JSON holds both.
+func (f *format) printProduct(cmd *cobra.Command, text string) error {
+	if f.name == formatJSON {
+		return nil
+	}
+	out := cmd.OutOrStdout()
+	if isTerminal(out) && text != "" {
+		text = visibleLines(text) + "\n"
+	}
+	cmd.SetOut(cmd.ErrOrStderr())
+	_, err := io.WriteString(out, text)
 	return err
 }

@@ -1,21 +1,24 @@
 package cli
 
 import (
-	"context"
+	"bytes"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/lint"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
 type lintResult struct {
-	Clean    bool           `json:"clean"`
-	Files    int            `json:"files"`
+	Clean bool `json:"clean"`
+	Files int  `json:"files"`
+	// Accepted counts the findings that are in the baseline.
+	Accepted int            `json:"accepted"`
 	Findings []lint.Finding `json:"findings"`
 }
 
@@ -25,48 +28,79 @@ func newLintCommand() *cobra.Command {
 		fmt.Fprintf(&rules, "  %-17s %s\n", rule.ID, rule.Summary)
 	}
 	cmd := &cobra.Command{
-		Use:   "lint [flags] [DIR...]",
-		Short: "Find position used as identity in .tf and .tofu files",
-		Long: `Read the .tf and .tofu files in each DIR and below, with no init, and report:
+		Use:   "lint [flags] [PATH...]",
+		Short: "Find position used as identity in the source",
+		Long: `Read the given files, and the modules in the given folders and below, with no
+init, and report:
 
 ` + rules.String() + `
-To silence a finding, put "# keyed:ignore RULE" on its line or the line above.
-Exits with 2 if there are findings.`,
+To silence a finding, put "# keyed:ignore RULE" on its line, the line above, or
+above its block. Exits with 2 if there are findings.`,
 		Example: `  ` + program + ` lint
-  ` + program + ` lint --format sarif envs modules > keyed.sarif`,
+  ` + program + ` lint --write-baseline .keyed-baseline.json
+  ` + program + ` lint --baseline .keyed-baseline.json --format github`,
 	}
-	output := addFormat(cmd, formatSARIF)
-	cmd.RunE = func(cmd *cobra.Command, roots []string) error {
-		if len(roots) == 0 {
-			roots = []string{"."}
+	var options lint.Options
+	var baseline, newBaseline string
+	output, flags := addFormat(cmd, formatSARIF, formatGitHub), cmd.Flags()
+	flags.StringArrayVar(&options.Disabled, "disable", nil, "do not report this `RULE`; may be repeated")
+	flags.StringArrayVar(&options.Excluded, "exclude", nil, "do not report on the files and folders that match this `GLOB`; may be repeated")
+	flags.StringVar(&baseline, "baseline", "", "report only the findings that are not in this `FILE`")
+	flags.StringVar(&newBaseline, "write-baseline", "", "accept today's findings, by writing them to this `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 {
+			paths = []string{"."}
 		}
-		result, err := lintAll(cmd.Context(), roots)
+		result, err := tfcli.Interruptible(cmd.Context(), func() (result lintResult, err error) {
+			result.Findings, result.Files, err = lint.Paths(paths, options)
+			return result, err
+		})
 		if err != nil {
 			return err
 		}
-		if output.name == formatSARIF {
-			return output.print(cmd, sarifOf(result.Findings, cmd.Root().Version), result.Clean, nil)
+		accepted, err := baselineFor(result.Findings, baseline, newBaseline)
+		if err != nil {
+			return err
 		}
-		return output.print(cmd, result, result.Clean, func(p *page) { p.lint(result) })
+		beyond := append([]lint.Finding{}, accepted.Beyond(result.Findings)...)
+		result.Clean, result.Accepted, result.Findings = len(beyond) == 0, len(result.Findings)-len(beyond), beyond
+		switch output.name {
+		case formatSARIF:
+			return output.print(cmd, sarifOf(result.Findings, cmd.Root().Version), result.Clean, nil)
+		case formatGitHub:
+			return output.print(cmd, nil, result.Clean, func(p *page) { p.annotations(result) })
+		default:
+			return output.print(cmd, result, result.Clean, func(p *page) { p.lint(result) })
+		}
 	}
 	return cmd
 }
 
-func lintAll(ctx context.Context, roots []string) (lintResult, error) {
-	result := lintResult{Findings: []lint.Finding{}}
-	modules, err := tfcli.Interruptible(ctx, func() ([]*config.Module, error) { return config.LoadAll(roots) })
-	for _, module := range modules {
-		result.Files += len(module.Files)
-		result.Findings = append(result.Findings, lint.Module(module)...)
+// baselineFor reads one file or writes the other, if either is named.
+func baselineFor(findings []lint.Finding, read, write string) (b lint.Baseline, _ error) {
+	switch {
+	case read != "":
+		source, err := os.ReadFile(read)
+		if err == nil {
+			b, err = lint.ParseBaseline(source)
+		}
+		if err != nil {
+			return b, message.Error(fmt.Sprintf("Cannot use the baseline %s: %s.", read, err), "Write it with --write-baseline.")
+		}
+	case write != "":
+		existing, err := edit.Read(write)
+		if _, foreign := lint.ParseBaseline(existing); err == nil && len(existing) > 0 && foreign != nil {
+			err = message.Error(write+" exists, and is not a baseline, so it was not overwritten.", "Delete it, or give another name.")
+		}
+		var text bytes.Buffer
+		if b = lint.BaselineOf(findings); err == nil {
+			err = writeJSON(&text, b)
+		}
+		if err == nil {
+			err = edit.Change{Path: write, Before: existing, After: text.Bytes()}.Write()
+		}
+		return b, err
 	}
-	result.Clean = len(result.Findings) == 0
-	return result, err
-}
-
-func (p *page) lint(result lintResult) {
-	for _, f := range result.Findings {
-		p.line("%s %s %s", p.bold(fmt.Sprintf("%s:%d:%d:", message.Visible(f.File), f.Line, f.Column)), p.bad(f.Rule+":"), f.Message)
-		p.line("  Fix: %s\n", f.Fix)
-	}
-	p.line("%s in %s.", message.Count(len(result.Findings), "finding"), message.Count(result.Files, "file"))
+	return b, nil
 }

@@ -4,7 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
+	"github.com/keyedtf/terraform-provider-keyed/internal/script"
 )
 
 func newMigrateCommand() *cobra.Command {
@@ -19,6 +21,7 @@ sibling that shares its keys, or --old-keys. Unless given --plan, migrate plans
 again to prove its moves, and restores the file if they fail. Exits with 2 if
 the plan is not yet safe to apply.`,
 		Example: `  ` + program + ` migrate --dry-run
+  ` + program + ` migrate --commands > reindex.sh
   ` + program + ` migrate -- -var-file=prod.tfvars
   ` + program + ` migrate --old-keys 'random_password.db=["main",null,"logs"]'`,
 	}
@@ -31,6 +34,10 @@ the plan is not yet safe to apply.`,
 	flags.BoolVar(&m.Forget, "forget", false, "drop gone instances from the state instead of destroying them")
 	flags.BoolVar(&m.Evidence.TrustAttributes, "trust-attributes", false, "also write the moves that only equal attributes support")
 	flags.StringArrayVar(&oldKeys, "old-keys", nil, "the new key of each old index, as `ADDRESS=JSON_LIST`; may be repeated")
+	var commands bool
+	flags.BoolVar(&commands, "commands", false, "for a module that you cannot edit: print a script of state mv commands, and run nothing")
+	shell := &choice{name: string(script.Sh), choices: []string{string(script.Sh), string(script.PowerShell)}, kind: "SHELL"}
+	shell.addTo(cmd, "shell", "the shell for --commands: sh or powershell")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		for _, text := range oldKeys {
 			given, err := match.ParseOldKeys(text)
@@ -39,6 +46,14 @@ the plan is not yet safe to apply.`,
 			}
 			m.Evidence.OldKeys = append(m.Evidence.OldKeys, given)
 		}
+		switch {
+		case commands && (m.Forget || flags.Changed("out")):
+			return message.Error("--out and --forget are for moved blocks, and --commands writes none.", "Leave them out, and redirect the script to a file.")
+		case commands:
+			return printCommands(cmd, m, script.Shell(shell.name), output)
+		case flags.Changed("shell"):
+			return message.Error("--shell is for --commands.", "Add --commands, or leave --shell out.")
+		}
 		result, err := m.Run(cmd.Context())
 		if err != nil {
 			return err
@@ -46,4 +61,15 @@ the plan is not yet safe to apply.`,
 		return output.print(cmd, result, result.Clean, func(p *page) { p.migration(result) })
 	}
 	return cmd
+}
+
+func printCommands(cmd *cobra.Command, m migrate.Migration, shell script.Shell, output *format) error {
+	result, err := m.Commands(cmd.Context(), shell)
+	if err == nil {
+		err = output.printProduct(cmd, result.Script)
+	}
+	if err != nil {
+		return err
+	}
+	return output.print(cmd, result, result.Clean, func(p *page) { p.commands(result) })
 }

@@ -33,8 +33,22 @@ func short(collection, instance address.Address) string {
 	return message.Visible(instance.Last().Name) + instance.Last().Key.String()
 }
 
-func (p *page) check(verdict migrate.Verdict) {
-	for _, o := range verdict.Collections {
+const nothingFound = "No object that is still wanted is lost because of its address."
+
+func (p *page) check(result migrate.CheckResult) {
+	p.findings(result.Collections)
+	p.breaches(result.Breaches)
+	p.checkCaveats(result)
+	if result.Clean {
+		p.line("%s", p.good(nothingFound))
+		return
+	}
+	p.line("%s", p.bad("Do not apply this plan as it is."))
+	p.line("To accept a finding that you know to be harmless, add --allow ADDRESS.")
+}
+
+func (p *page) findings(report match.Report) {
+	for _, o := range report {
 		p.line("%s", p.bold(o.Address.String()))
 		for _, m := range o.Moves {
 			p.entry(p.bad, "not moved", "%s is destroyed, and created again as %s: %s.", short(o.Address, m.From), short(o.Address, m.To), m.Evidence.Detail)
@@ -44,13 +58,39 @@ func (p *page) check(verdict migrate.Verdict) {
 		}
 		p.unsettled(o)
 	}
-	p.caveats(verdict)
-	if verdict.Clean {
-		p.line("%s", p.good("No identity shifts, and no destroy should be a move."))
-		return
+}
+
+func (p *page) breaches(breaches []migrate.Breach) {
+	for _, b := range breaches {
+		p.line("%s: the plan destroys or replaces %s.", p.bold(b.Flag), message.Count(len(b.Destroyed)+len(b.Replaced), "object"))
+		for _, at := range b.Destroyed {
+			p.entry(p.bad, "destroy", "%s", at)
+		}
+		for _, at := range b.Replaced {
+			p.entry(p.bad, "replace", "%s", at)
+		}
+		p.line("")
 	}
-	p.line("%s", p.bad(fmt.Sprintf("Findings in %s. Do not apply this plan as it is.", message.Count(len(verdict.Collections), "collection"))))
-	p.line("To accept a finding that you know to be harmless, add --allow ADDRESS.")
+}
+
+func (p *page) checkCaveats(result migrate.CheckResult) {
+	p.caveats(result.Verdict)
+	for _, pattern := range result.UnusedPatterns {
+		p.line("%s", p.unsure("--protect "+pattern+" matches no object in this plan."))
+	}
+}
+
+func (p *page) commands(result migrate.CommandsResult) {
+	p.findings(result.Collections)
+	p.caveats(result.Verdict)
+	if result.Commands == 0 {
+		p.line("No object needs moving, so there is no script.")
+	} else {
+		p.line("The script has %s. Nothing was run: read it, run it, and then run check.", message.Count(result.Commands, "state mv command"))
+	}
+	if !result.Clean {
+		p.line("%s", p.bad("It does not cover the findings above. Do not apply until you have settled them."))
+	}
 }
 
 // caveats says what a verdict does not cover.

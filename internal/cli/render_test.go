@@ -94,7 +94,7 @@ func TestCommandLine(t *testing.T) {
 		{"completion bash", 0, "complete -o"},
 		{"migrate --help", 0, "Examples:"},
 		{"chek", 1, "Did you mean this? check"},
-		{"check --format sarif", 1, "use text or json"},
+		{"check --format sarif", 1, "use text, json or markdown"},
 		{"check plan.json", 1, "Give a plan with --plan"},
 		{"check --allow u[", 1, "is not the address"},
 		{"check --plan=", 1, "--plan is empty"},

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -29,12 +30,16 @@ type (
 	sarifRule struct {
 		ID               string    `json:"id"`
 		ShortDescription sarifText `json:"shortDescription"`
+		FullDescription  sarifText `json:"fullDescription"`
+		Help             sarifText `json:"help"`
+		HelpURI          string    `json:"helpUri"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId"`
-		Level     string          `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
+		RuleID       string            `json:"ruleId"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -56,13 +61,16 @@ func sarifOf(findings []lint.Finding, version string) sarifLog {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name, run.Tool.Driver.Version = program, version
 	for _, rule := range lint.Rules {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{rule.Summary}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{rule.Summary}, sarifText{rule.Help}, sarifText{rule.Help}, rule.Link()})
 	}
+	seen := map[string]int{}
 	for _, f := range findings {
+		seen[f.Fingerprint]++
+		fingerprints := map[string]string{"keyed/v1": fmt.Sprint(f.Fingerprint, ":", seen[f.Fingerprint])}
 		var at sarifLocation
 		at.Physical.Artifact.URI = fileURI(f.File)
 		at.Physical.Region.Line, at.Physical.Region.Column = f.Line, f.Column
-		run.Results = append(run.Results, sarifResult{f.Rule, "warning", sarifText{f.Message + " " + f.Fix}, []sarifLocation{at}})
+		run.Results = append(run.Results, sarifResult{f.Rule, "warning", sarifText{f.Message + " " + f.Fix}, []sarifLocation{at}, fingerprints})
 	}
 	return sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }

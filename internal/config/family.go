@@ -93,6 +93,9 @@ func (m *Module) Families() []*Family {
 		if member.IndexKeyed != nil {
 			list = member.IndexKeyed.List
 		}
+		if counted, _ := m.BlockOf(PlainReference(list)); counted == b {
+			continue // A cycle, which the CLI rejects.
+		}
 		size := m.describeSize(member.size, list)
 		if bySize[size] == nil {
 			bySize[size] = &Family{Size: member.size, List: list}
@@ -178,8 +181,18 @@ func (m *Module) standsForItems(f *Family) bool {
 
 // isConstant reports whether a size is made of literal numbers, whatever chooses
 // between them.
-func (m *Module) isConstant(size Expression) bool {
-	return !m.Search().MayBe(size, func(e Expression) bool { return len(e.Variables()) > 0 })
+func (m *Module) isConstant(size Expression) bool { return !m.Search().varies(size) }
+
+func (s Search) varies(size Expression) bool {
+	return s.MayBe(size, func(e Expression) bool {
+		operands, isCall := CallTo(e, "length", "range", "max", "min")
+		if operation, ok := e.(*hclsyntax.BinaryOpExpr); ok {
+			operands = []Expression{operation.LHS, operation.RHS}
+		} else if !isCall {
+			return len(e.Variables()) > 0
+		}
+		return slices.ContainsFunc(operands, s.varies)
+	})
 }
 
 // isFleet is IsFixedCount, but also for a list made from a fleet's instances.

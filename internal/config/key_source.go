@@ -18,6 +18,9 @@ func (m *Module) KeySource(b *Block) string {
 	return m.Search().keysOf(b.Argument("for_each"))
 }
 
+// KeysIn is KeySource for a list of keys, such as the keys of this provider's resources.
+func (m *Module) KeysIn(list Expression) string { return m.Search().elementsOf(list) }
+
 // keysOf describes the keys of a map or set.
 func (s Search) keysOf(e Expression) string {
 	e = s.resolve(e)
@@ -152,3 +155,6 @@ func (b *Block) LooksUpOwnKey(target string) bool {
 	})
 	return found
 }
+
+// Bare writes an expression without its layout and comments.
+func (m *Module) Bare(e Expression) string { return m.normalised(e, nil) }

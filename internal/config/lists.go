@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -13,7 +14,7 @@ const listFunctions = "chunklist compact concat csvdecode distinct flatten keys 
 // IsList reports whether e is certainly a list of items. A range of numbers is
 // not one, since its elements have no identity but their position.
 func (s Search) IsList(e Expression) bool {
-	return s.MayBe(e, func(e Expression) bool {
+	return s.isUsedAsList(e) || s.MayBe(e, func(e Expression) bool {
 		switch t := e.(type) {
 		case *hclsyntax.TupleConsExpr:
 			return len(t.Exprs) > 1
@@ -30,6 +31,44 @@ func (s Search) IsList(e Expression) bool {
 		}
 		return len(names) > 1 && names[0] == "var" && isListAt(s.VariableType(names[1]), names[2:])
 	})
+}
+
+// isUsedAsList reports whether the module does something to e that only a list allows.
+// That is all there is to go by for the result of yamldecode, or a variable with no type.
+func (m *Module) isUsedAsList(e Expression) bool {
+	if m.usedAsLists == nil {
+		m.usedAsLists = map[string]bool{}
+		for _, file := range m.Files {
+			if file.Body != nil {
+				Visit(file.Body, m.noteListUse)
+			}
+		}
+	}
+	return e != nil && len(m.usedAsLists) > 0 && m.usedAsLists[m.Canonical(e)] && !m.Search().IsFixedCount(e)
+}
+
+func (m *Module) noteListUse(e Expression) {
+	if arguments, ok := CallTo(e, "element", "slice", "index", "distinct", "chunklist", "reverse"); ok {
+		m.usedAsLists[m.Canonical(arguments[0])] = true
+	}
+	switch t := e.(type) {
+	case *hclsyntax.SplatExpr:
+		// With a name after it. A bare [*] also makes a list of one thing.
+		if _, hasSteps := t.Each.(*hclsyntax.RelativeTraversalExpr); hasSteps && PlainReference(t.Source) != nil {
+			if b, _ := m.BlockOf(PlainReference(t.Source)); b == nil {
+				m.usedAsLists[m.Canonical(t.Source)] = true
+			}
+		}
+	case *hclsyntax.ScopeTraversalExpr:
+		if first := slices.IndexFunc(t.Traversal, isNumberStep); first > 1 && slices.Contains([]string{"var", "local"}, t.Traversal.RootName()) && len(NamesIn(t.Traversal[:first])) == first {
+			m.usedAsLists[strings.Join(NamesIn(t.Traversal[:first]), ".")] = true
+		}
+	}
+}
+
+func isNumberStep(step hcl.Traverser) bool {
+	index, ok := step.(hcl.TraverseIndex)
+	return ok && index.Key.Type() == cty.Number
 }
 
 func isListAt(t cty.Type, attributes []string) bool {
@@ -82,10 +121,29 @@ func (m *Module) PositionIn(loop *hclsyntax.ForExpr) (string, Expression) {
 	if list := m.Search().ListIndexed(loop.CollExpr); list != nil {
 		return loop.ValVar, list
 	}
-	if m.Search().IsList(loop.CollExpr) {
+	if m.Search().IsList(loop.CollExpr) || m.countsThroughDecoded(loop) {
 		return loop.KeyVar, loop.CollExpr
 	}
 	return "", nil
+}
+
+// countsThroughDecoded reports whether a for expression goes through a decoded file, and
+// takes each key for an index: it calls it one, or does arithmetic with it.
+func (m *Module) countsThroughDecoded(loop *hclsyntax.ForExpr) bool {
+	isDecoded := m.Search().MayBe(loop.CollExpr, func(e Expression) bool {
+		if part, ok := e.(*hclsyntax.RelativeTraversalExpr); ok {
+			e = part.Source
+		}
+		_, ok := CallTo(e, "yamldecode", "jsondecode")
+		return ok
+	})
+	if names := PlainReference(loop.CollExpr); len(names) > 2 && names[0] == "local" {
+		_, isDecoded = CallTo(m.Locals[names[1]], "yamldecode", "jsondecode")
+	}
+	return isDecoded && (slices.Contains([]string{"i", "idx", "index"}, loop.KeyVar) || slices.ContainsFunc(Sites(loop), func(s Site) bool {
+		operation, ok := s.Parent(0).(*hclsyntax.BinaryOpExpr)
+		return ok && operation.Op.Type == cty.Number && s.Traversal.RootName() == loop.KeyVar
+	}))
 }
 
 // IsNamed returns a test for the plain reference with these names.

@@ -41,6 +41,8 @@ type Module struct {
 	declared map[string]*Block
 	// references caches namesIn.
 	references map[hclsyntax.Node][][]string
+	// usedAsLists caches isUsedAsList.
+	usedAsLists map[string]bool
 }
 
 // A Block is a resource, data source, module call or variable.

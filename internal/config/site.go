@@ -78,7 +78,7 @@ func (s Site) Binds(name string) bool {
 				return true
 			}
 		case *hclsyntax.Block:
-			if iteratorOf(p) == name && !s.isOwnArgument(level, "for_each") {
+			if IteratorOf(p) == name && !s.isOwnArgument(level, "for_each") {
 				return true
 			}
 		}
@@ -86,7 +86,8 @@ func (s Site) Binds(name string) bool {
 	return false
 }
 
-func iteratorOf(b *hclsyntax.Block) string {
+// IteratorOf returns the variable of a dynamic block, or "".
+func IteratorOf(b *hclsyntax.Block) string {
 	if b.Type != "dynamic" || len(b.Labels) != 1 {
 		return ""
 	}

@@ -2,35 +2,49 @@
 // instance to its position or to something unknown at plan time.
 //
 // A false alarm is worse than a miss: what cannot be told from the source alone
-// is not reported.
+// is not reported. Each rule is in a file of its own.
 package lint
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/keyedtf/terraform-provider-keyed/internal/message"
-
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // A Rule is a kind of finding.
-type Rule struct{ ID, Summary string }
+type Rule struct {
+	// ID appears in users' comments and scripts.
+	ID, Summary string
+	// Help says why it matters, and what to do.
+	Help  string
+	check func(*module) []fault
+}
 
-// The rules. Their IDs appear in users' comments and scripts.
-var (
-	countIndex      = Rule{"count-index", "count runs over a list, so an item's position is its identity"}
-	indexKey        = Rule{"index-key", "for_each is keyed by a list's index"}
-	positionDerived = Rule{"position-derived", "A CIDR, priority or zone is derived from an item's position"}
-	unknownKey      = Rule{"unknown-key", "A for_each key is unknown at plan time, or changes on every plan"}
-	inlineCall      = Rule{"inline-call", "A keyed function is called inline in for_each"}
-	syntax          = Rule{"syntax", "A file does not parse, so it was not checked"}
+// Link is where the manual explains the rule.
+func (r Rule) Link() string {
+	return "https://github.com/keyedtf/terraform-provider-keyed/blob/main/docs/guides/lint.md#" + r.ID
+}
 
-	Rules = []Rule{countIndex, indexKey, positionDerived, unknownKey, inlineCall, syntax}
-)
+// Rules lists every rule.
+var Rules = []Rule{countIndex, indexKey, positionDerived, unknownKey, inlineCall, unmaskedItems, guardBypass, syntax}
+
+// A fault is what a rule finds.
+type fault struct {
+	at           hcl.Range
+	message, fix string
+	// block and list name the block at fault and what it repeats over, if there are such.
+	block, list string
+	// code tells the fault from others of its rule in the same block.
+	code string
+}
 
 // A Finding is one place at fault.
 type Finding struct {
@@ -40,44 +54,73 @@ type Finding struct {
 	Column  int    `json:"column"`
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
+	Block   string `json:"block,omitempty"`
+	List    string `json:"list,omitempty"`
+	// Fingerprint stays the same when the code moves within its module.
+	Fingerprint string `json:"fingerprint"`
 }
 
-// A module is a module's source, and what has been found in it.
+// A module is a module's source, with what several rules need of it.
 type module struct {
 	*config.Module
-	silences map[line][]string
-	findings []Finding
+	families []*config.Family
+	familyOf map[*config.Block]*config.Family
 }
 
 // Module checks one module, and returns the findings in order.
 func Module(source *config.Module) []Finding {
-	m := &module{Module: source, silences: map[line][]string{}}
-	for _, p := range m.Problems {
-		m.findings = append(m.findings, Finding{syntax.ID, p.At.Filename, p.At.Start.Line, p.At.Start.Column, message.Visible(p.Fact), p.Remedy + " Nothing else in this file was checked."})
+	m := &module{Module: source, families: source.Families(), familyOf: map[*config.Block]*config.Family{}}
+	for _, f := range m.families {
+		for _, member := range f.Members {
+			m.familyOf[member.Block] = f
+		}
 	}
-	for _, f := range m.Files {
-		m.readSilences(f)
+	silences := readSilences(source)
+	var findings []Finding
+	for _, rule := range Rules {
+		for _, f := range rule.check(m) {
+			if silences.covers(rule.ID, f.at) {
+				continue
+			}
+			place := f.at.Start
+			if file := m.FileOf(f.at); file.Body != nil {
+				place = file.Place(place)
+			}
+			sum := sha256.Sum256([]byte(strings.Join([]string{rule.ID, filepath.ToSlash(m.Dir), f.block, f.code}, "\x00")))
+			findings = append(findings, Finding{
+				Rule: rule.ID, File: f.at.Filename, Line: place.Line, Column: place.Column, Message: message.Visible(f.message), Fix: f.fix,
+				Block: message.Visible(f.block), List: message.Visible(f.list), Fingerprint: fmt.Sprintf("%x", sum[:12]),
+			})
+		}
 	}
-	for _, b := range m.Blocks {
-		m.checkIdentity(b)
-		m.checkUnknownKeys(b)
-		m.checkInlineCalls(b)
-		m.checkDerived(b)
-	}
-	for _, local := range m.Locals {
-		m.checkDerivedIn(local, nil)
-	}
-	slices.SortFunc(m.findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
-	})
-	return slices.Compact(m.findings)
+	return inOrder(findings)
 }
 
-func (m *module) report(rule Rule, at hcl.Range, fact, fix string) {
-	if !m.isSilenced(rule, at) {
-		place := m.FileOf(at).Place(at.Start)
-		m.findings = append(m.findings, Finding{rule.ID, at.Filename, place.Line, place.Column, message.Visible(fact), fix})
+func inOrder(findings []Finding) []Finding {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.CompactFunc(findings, func(a, b Finding) bool {
+		return a.File == b.File && a.Line == b.Line && a.Column == b.Column && a.Rule == b.Rule
+	})
+}
+
+// listOf names what a block's family counts over, or is empty.
+func (m *module) listOf(b *config.Block) string {
+	f := m.familyOf[b]
+	if f == nil {
+		return ""
 	}
+	if f.List != nil {
+		return name(f.List)
+	}
+	if local := f.Members[0].SizeName; local != "" {
+		return "local." + local
+	}
+	if lists := m.ListsCounted(f.Size); len(lists) > 0 {
+		return name(lists[0])
+	}
+	return name(f.Size)
 }
 
 // name returns an expression if it is a plain reference, which unlike a literal
@@ -87,4 +130,13 @@ func name(e config.Expression) string {
 		return strings.Join(names, ".")
 	}
 	return "a list"
+}
+
+// forEachBlock calls a check for each block that has for_each.
+func (m *module) forEachBlock(check func(b *config.Block, forEach config.Expression)) {
+	for _, b := range m.Blocks {
+		if forEach := b.Argument("for_each"); forEach != nil {
+			check(b, forEach)
+		}
+	}
 }

@@ -3,24 +3,26 @@ package lint
 import (
 	"fmt"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
-// checkInlineCalls applies inline-call.
-func (m *module) checkInlineCalls(b *config.Block) {
-	forEach := b.Argument("for_each")
-	if forEach == nil {
-		return
-	}
-	_ = hclsyntax.VisitAll(forEach, func(node hclsyntax.Node) hcl.Diagnostics {
-		if c, ok := node.(*hclsyntax.FunctionCallExpr); ok && m.KeyedFunction(c) != "" {
-			m.report(inlineCall, c.Range(),
-				fmt.Sprintf("%s calls %s in for_each, which the CLI evaluates again for every instance.", b.Address, m.KeyedFunction(c)),
-				"Move the call to a local, and use the local in for_each.")
-		}
-		return nil
-	})
+const moveToLocal = "Move the call to a local, and use the local in for_each."
+
+var inlineCall = Rule{
+	ID:      "inline-call",
+	Summary: "A keyed function is called inline in for_each",
+	Help:    "The CLI evaluates for_each again for every instance, so the whole list goes to the provider once for each. " + moveToLocal,
+	check: func(m *module) (faults []fault) {
+		m.forEachBlock(func(b *config.Block, forEach config.Expression) {
+			config.Visit(forEach, func(e config.Expression) {
+				if call, ok := e.(*hclsyntax.FunctionCallExpr); ok && m.KeyedFunction(call) != "" {
+					text := fmt.Sprintf("%s calls %s in for_each, which the CLI evaluates again for every instance.", b.Address, m.KeyedFunction(call))
+					faults = append(faults, fault{at: call.Range(), message: text, fix: moveToLocal, block: b.Address, code: call.Name})
+				}
+			})
+		})
+		return faults
+	},
 }

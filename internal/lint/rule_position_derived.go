@@ -21,17 +21,31 @@ type position struct {
 	list  config.Expression
 }
 
-// checkDerived applies position-derived to a block.
-func (m *module) checkDerived(b *config.Block) {
-	if b.HasState() {
-		m.checkDerivedIn(b.Body, m.positionsOf(b))
-	}
+var positionDerived = Rule{
+	ID:      "position-derived",
+	Summary: "A CIDR, priority or zone is derived from an item's position",
+	Help: "Even with real keys, a value that comes from position changes for every later item when one is deleted. " +
+		"Take ranges from keyed_subnets, priorities from keyed_slots with ordered = true, and zones from keyed_spread.",
+	check: func(m *module) (faults []fault) {
+		for _, b := range m.Blocks {
+			if b.HasState() {
+				faults = append(faults, m.derivedIn(b.Body, m.positionsOf(b), fault{block: b.Address, list: m.listOf(b)})...)
+			}
+		}
+		for name, local := range m.Locals {
+			faults = append(faults, m.derivedIn(local, nil, fault{block: "local." + name})...)
+		}
+		return faults
+	},
 }
 
 // positionsOf finds which of count.index, each.key and each.value are positions.
 func (m *module) positionsOf(b *config.Block) []position {
 	if list := m.Search().ListCounted(b.Argument("count")); list != nil {
 		return []position{{[]string{"count", "index"}, list}}
+	}
+	if f := m.familyOf[b]; f != nil && b.Argument("count") != nil {
+		return []position{{[]string{"count", "index"}, f.Size}}
 	}
 	var positions []position
 	m.Search().MayBe(b.Argument("for_each"), func(e config.Expression) bool {
@@ -58,14 +72,23 @@ func (m *module) positionsOf(b *config.Block) []position {
 	return positions
 }
 
-func (m *module) checkDerivedIn(node hclsyntax.Node, positions []position) {
-	_ = hclsyntax.Walk(node, &derivedWalker{module: m, scopes: [][]position{positions}})
+func (m *module) derivedIn(node hclsyntax.Node, positions []position, owner fault) []fault {
+	w := &derivedWalker{module: m, scopes: [][]position{positions}, owner: owner}
+	_ = hclsyntax.Walk(node, w)
+	return w.faults
 }
 
 // derivedWalker keeps the positions that are in scope at each node.
 type derivedWalker struct {
 	*module
 	scopes [][]position
+	// owner has the block and the list that each fault is in.
+	owner  fault
+	faults []fault
+}
+
+func (w *derivedWalker) report(at config.Expression, text, fix string) {
+	w.faults = append(w.faults, fault{at: at.Range(), message: text, fix: fix, block: w.owner.block, list: w.owner.list, code: w.Bare(at)})
 }
 
 func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
@@ -76,6 +99,10 @@ func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 		if name, list := w.PositionIn(n); name != "" {
 			scope = append(scope, position{[]string{name}, list})
 		}
+	case *hclsyntax.Block:
+		if forEach, ok := n.Body.Attributes["for_each"]; ok && config.IteratorOf(n) != "" && w.Search().IsList(forEach.Expr) {
+			scope = append(slices.Clone(scope), position{[]string{config.IteratorOf(n), "key"}, forEach.Expr})
+		}
 	case *hclsyntax.Attribute:
 		w.checkNamed(n.Name, n.Expr, scope)
 	case *hclsyntax.ObjectConsExpr:
@@ -84,11 +111,11 @@ func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 		}
 	case *hclsyntax.FunctionCallExpr:
 		if arguments, ok := config.CallTo(n, "cidrsubnet", "cidrhost"); ok && w.isPosition(arguments[len(arguments)-1], scope) {
-			w.report(positionDerived, n.Range(), "This address comes from an item's position. Deleting an item changes it for every later one.",
+			w.report(n, "This address comes from an item's position. Deleting an item changes it for every later one.",
 				"Take the range from keyed_subnets, or the number from keyed_slots.")
 		}
 		if n.Name == "cidrsubnets" && n.ExpandFinal && len(n.Args) > 1 && len(n.Args[len(n.Args)-1].Variables()) > 0 && !w.Search().IsFixedCount(loopedOver(n.Args[len(n.Args)-1])) {
-			w.report(positionDerived, n.Range(), "These ranges are packed in list order. Deleting or resizing one moves every later one.",
+			w.report(n, "These ranges are packed in list order. Deleting or resizing one moves every later one.",
 				"Take them from keyed_subnets, whose first apply gives the same ranges.")
 		}
 	}
@@ -101,13 +128,15 @@ func (w *derivedWalker) Exit(hclsyntax.Node) hcl.Diagnostics {
 	return nil
 }
 
-func (m *module) checkNamed(name string, value config.Expression, scope []position) {
+func (w *derivedWalker) checkNamed(name string, value config.Expression, scope []position) {
 	switch {
-	case priorityName.MatchString(name) && m.isPosition(value, scope):
-		m.report(positionDerived, value.Range(), name+" comes from an item's position. Deleting an item changes it for every later one.",
+	case name == "lun" && w.isPosition(value, scope):
+		w.report(value, name+" comes from an item's position. Deleting an item changes it for every later one.", "Write it in each item, or take it from keyed_slots.")
+	case priorityName.MatchString(name) && w.isPosition(value, scope):
+		w.report(value, name+" comes from an item's position. Deleting an item changes it for every later one.",
 			"Write it in each item, or take it from keyed_slots with ordered = true.")
-	case zoneName.MatchString(name) && m.Search().BuiltFrom(value, func(e config.Expression) bool { return m.isChosenByPosition(e, scope) }):
-		m.report(positionDerived, value.Range(), name+" is chosen by an item's position. Deleting an item moves every later one.",
+	case zoneName.MatchString(name) && w.Search().BuiltFrom(value, func(e config.Expression) bool { return w.isChosenByPosition(e, scope) }):
+		w.report(value, name+" is chosen by an item's position. Deleting an item moves every later one.",
 			"Write it in each item, or take it from keyed_spread.")
 	}
 }

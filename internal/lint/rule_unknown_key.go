@@ -8,24 +8,37 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
-// checkUnknownKeys applies unknown-key.
-func (m *module) checkUnknownKeys(b *config.Block) {
-	m.Search().AnyKey(b.Argument("for_each"), func(key config.Expression, loop *hclsyntax.ForExpr) bool {
-		return m.Search().BuiltFrom(key, func(e config.Expression) bool {
-			at := b.Body.Attributes["for_each"].SrcRange
-			if c, ok := e.(*hclsyntax.FunctionCallExpr); ok && (c.Name == "uuid" || c.Name == "timestamp" || c.Name == "plantimestamp") {
-				m.report(unknownKey, at, fmt.Sprintf("The keys of %s come from %s(), which is different in every run.", b.Address, c.Name),
-					"Build each key from something in the configuration that names the item.")
-				return true
+var unknownKey = Rule{
+	ID:      "unknown-key",
+	Summary: "A for_each key is unknown at plan time, or changes on every plan",
+	Help: "Keys from a resource's ID work only while it exists, and fail on a fresh state. Keys from uuid or timestamp replace every instance in every run. " +
+		"Key by a name in the configuration, or pass the IDs through keyed_handles.",
+	check: func(m *module) (faults []fault) {
+		m.forEachBlock(func(b *config.Block, forEach config.Expression) {
+			f := fault{at: b.Body.Attributes["for_each"].SrcRange, block: b.Address}
+			if m.Search().AnyKey(forEach, func(key config.Expression, loop *hclsyntax.ForExpr) bool {
+				return m.Search().BuiltFrom(key, func(e config.Expression) bool {
+					f.message, f.fix = m.whyUnknown(b, e, loop)
+					return f.message != ""
+				})
+			}) {
+				faults = append(faults, f)
 			}
-			if owner := m.ownerOfID(e, loop); owner != nil {
-				m.report(unknownKey, at, fmt.Sprintf("The keys of %s come from the IDs of %s, which are unknown until it is created.", b.Address, owner.Address),
-					"Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles.")
-				return true
-			}
-			return false
 		})
-	})
+		return faults
+	},
+}
+
+func (m *module) whyUnknown(b *config.Block, key config.Expression, loop *hclsyntax.ForExpr) (why, fix string) {
+	if c, ok := key.(*hclsyntax.FunctionCallExpr); ok && (c.Name == "uuid" || c.Name == "timestamp" || c.Name == "plantimestamp") {
+		return fmt.Sprintf("The keys of %s come from %s(), which is different in every run.", b.Address, c.Name),
+			"Build each key from something in the configuration that names the item."
+	}
+	if owner := m.ownerOfID(key, loop); owner != nil {
+		return fmt.Sprintf("The keys of %s come from the IDs of %s, which are unknown until it is created.", b.Address, owner.Address),
+			"Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles."
+	}
+	return "", ""
 }
 
 // ownerOfID returns the resource whose ID or ARN e is, or nil.

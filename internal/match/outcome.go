@@ -45,7 +45,7 @@ func (c *collection) outcome(written writtenMoves) Outcome {
 	}
 	// After a shift, the key that goes need not hold the item that went.
 	if len(o.Shifts) > 0 {
-		o.Gone = nil
+		o.Gone, o.Reindexing = nil, c.reindexing()
 	}
 	o.Remedies = c.remedies(o)
 	if len(blocked) > 0 {
@@ -85,8 +85,10 @@ func (c *collection) remedies(o Outcome) []Remedy {
 	var remedies []Remedy
 	switch {
 	case len(o.Shifts) == 0:
+	case areNumbered(c.news, currentKey) && c.isInDownloadedModule():
+		remedies = append(remedies, Remedy{Advice: "Its module is not yours to edit. For a script that moves each object to its new index, run migrate with", Flag: "--commands"})
 	case areNumbered(c.news, currentKey):
-		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Do not apply: switch to for_each with real keys, as from keyed_set, and run migrate."})
+		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Run fix, which gives the block lasting keys."})
 	default:
 		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Correct any moved block that put it there, or go through temporary keys, in two applies."})
 	}
@@ -101,6 +103,15 @@ func (c *collection) remedies(o Outcome) []Remedy {
 		remedies = append(remedies, Remedy{Advice: advice, Flag: c.oldKeysFlag()})
 	}
 	return remedies
+}
+
+func (c *collection) isInDownloadedModule() bool {
+	for module := c.address.Module().InConfiguration(); len(module) > 0; module = module.Module() {
+		if c.plan.Blocks[module.String()].IsDownloaded {
+			return true
+		}
+	}
+	return false
 }
 
 // candidates returns what --old-keys could call the undecided instances.

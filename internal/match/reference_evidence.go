@@ -21,14 +21,40 @@ type link struct {
 func (s *scope) findLinks() map[*collection][]link {
 	links := map[*collection][]link{}
 	for _, holder := range filter(s.collections, func(c *collection) bool { return !c.address.IsModule() }) {
+		found := holder.linksByIndex()
 		for _, argument := range slices.Sorted(maps.Keys(holder.block.Arguments)) {
 			for _, target := range holder.targetsOf(holder.block.Arguments[argument]) {
 				if !holder.unchanged || !target.unchanged {
 					l := link{holder: holder, target: target, argument: argument}
 					l.pairs = l.findPairs()
-					links[holder], links[target] = append(links[holder], l), append(links[target], l)
+					found = append(found, l)
 				}
 			}
+		}
+		for _, l := range found {
+			links[holder], links[l.target] = append(links[holder], l), append(links[l.target], l)
+		}
+	}
+	return links
+}
+
+// linksByIndex finds the links of a block that stays under count, however its argument
+// is written: each instance holds the ID of the target's instance of the same index.
+func (c *collection) linksByIndex() (links []link) {
+	if len(c.olds) < 2 || len(c.news) == 0 || !arePositions(c.olds) || !arePositions(c.news) || c.olds[0].key != c.news[0].key {
+		return nil
+	}
+	for _, v := range c.olds[0].objects[0].Before {
+		owner := c.idOwners[v.Text]
+		if owner == nil || len(owner.Address) != len(c.address) {
+			continue
+		}
+		l := link{holder: c, target: c.byName[owner.Address.Last().Type+"."+owner.Address.Last().Name], argument: plan.ArgumentOf(v.Path)}
+		if _, configured := c.block.Arguments[l.argument]; !configured || l.target == nil || l.target == c || l.target.unchanged || !c.hasNewKeysOf(l.target) {
+			continue
+		}
+		if l.pairs = l.findPairs(); len(l.pairs) == len(c.olds) && every(l.pairs, func(pair [2]*instance) bool { return pair[0].key == pair[1].key }) {
+			links = append(links, l)
 		}
 	}
 	return links
@@ -86,6 +112,10 @@ func findReferences(c *collection) []claim {
 	for _, l := range c.links()[c] {
 		// A target with real keys may have been right all along.
 		settled := !areNumbered(l.target.olds, currentKey)
+		// A target with other keys is a pool that its holders choose from.
+		if c == l.target && len(c.news) > 0 && c.olds[0].sameAddress != nil && !c.hasNewKeysOf(l.holder) {
+			continue
+		}
 		for _, pair := range l.pairs {
 			old, leader, to := pair[1], pair[0], pair[0].matched()
 			if c == l.holder {

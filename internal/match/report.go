@@ -32,6 +32,8 @@ type Outcome struct {
 	LostMemory []Fate `json:"lost_memory,omitempty"`
 	// Remedies are the ways to settle all of that.
 	Remedies []Remedy `json:"remedies,omitempty"`
+	// Reindexing is set if there are shifts.
+	Reindexing Reindexing `json:"-"`
 }
 
 // A Move is an old instance that is a new one.

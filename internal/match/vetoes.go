@@ -44,7 +44,8 @@ func onlyNumbers(had, has feature, key keyText) bool {
 
 // uniqueValueGoesElsewhere objects if a value that only the old instance had is
 // in another new one, or the other way round. Against a key that is a name, it
-// takes a name. Against a number, any value will do that is not a setting.
+// takes a name. Against a number, any value will do that is not a setting. An ID that
+// stays at its address says nothing, since that is what a reference by index does.
 func uniqueValueGoesElsewhere(p claim) string {
 	c := p.old.collection
 	key := p.new.key.Text()
@@ -52,7 +53,7 @@ func uniqueValueGoesElsewhere(p claim) string {
 	for _, f := range slices.Concat(c.table().rows[p.old], c.table().rows[p.new]) {
 		old, in := c.table().soleHolders(f)
 		telling := f.rank() == nameRank || numeric && !f.isSetting()
-		if old != nil && (old != p.old || in != p.new) && telling && !f.attribute.followsPosition {
+		if old != nil && (old != p.old || in != p.new) && telling && !f.attribute.followsPosition && (old.sameAddress != in || c.idOwners[f.value] == nil) {
 			return fmt.Sprintf("it may be %s, but %s has the %s of %s", p.new.address(), in.address(), c.describe(f), old.address())
 		}
 	}

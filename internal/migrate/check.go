@@ -19,15 +19,25 @@ type Verdict struct {
 	Collections match.Report `json:"collections"`
 }
 
+// A CheckResult is a verdict, with the gates that were asked for.
+type CheckResult struct {
+	Verdict
+	Breaches []Breach `json:"breaches"`
+	// UnusedPatterns were given to protect, and match no object.
+	UnusedPatterns []string `json:"unused_patterns"`
+}
+
 // Check finds what would be an accident if the plan were applied as it is.
-func Check(ctx context.Context, planner *Planner, allowed []address.Address) (Verdict, error) {
+func Check(ctx context.Context, planner *Planner, allowed []address.Address, gates Gates) (CheckResult, error) {
 	p, err := planner.plan(ctx, "Planning")
 	if err != nil {
-		return Verdict{}, err
+		return CheckResult{}, err
 	}
 	source, _ := config.Load(".", planner.dialect(ctx, p)) // The plan is enough without it.
 	report, err := analyse(ctx, p, match.Options{Source: source})
 	report, accepted := report.Accept(allowed, true)
-	findings := report.Findings()
-	return Verdict{Clean: len(findings) == 0, Partial: p.Partial, Allowed: accepted, Collections: append(match.Report{}, findings...)}, err
+	result := CheckResult{Verdict: Verdict{Partial: p.Partial, Allowed: accepted, Collections: append(match.Report{}, report.Findings()...)}}
+	result.Breaches, result.UnusedPatterns = gates.check(p, allowed)
+	result.Clean = len(result.Collections)+len(result.Breaches) == 0
+	return result, err
 }

@@ -198,7 +198,9 @@ func (b *builder) indexBlocks(prefix string, module *tfjson.ConfigModule) {
 	}
 	for name, call := range module.ModuleCalls {
 		if call != nil && call.Module != nil {
-			b.plan.Blocks[prefix+"module."+name] = blockOf(call.CountExpression, call.ForEachExpression, call.Expressions)
+			block := blockOf(call.CountExpression, call.ForEachExpression, call.Expressions)
+			block.IsDownloaded = call.Source != "" && !strings.HasPrefix(call.Source, ".")
+			b.plan.Blocks[prefix+"module."+name] = block
 			b.indexBlocks(prefix+"module."+name+".", call.Module)
 		}
 	}

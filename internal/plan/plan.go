@@ -104,6 +104,8 @@ func IsUnder(path, outer string) bool {
 type Block struct {
 	// RepeatsOver holds what its count or for_each refers to.
 	RepeatsOver []string
+	// IsDownloaded is set for a call to a module that is not in a local folder.
+	IsDownloaded bool
 	// Arguments holds what each argument or nested block refers to.
 	Arguments map[string][]string
 }

@@ -63,7 +63,7 @@ func surveyModule(m *config.Module) []*Family {
 			member := &config.Member{Block: b, Repeat: b.Body.Attributes["for_each"]}
 			families = append(families, &Family{
 				Family: &config.Family{Members: []*config.Member{member}}, Module: m,
-				Left: "its keys are made from positions, but are not just 0, 1, 2 and so on. Key it by hand, and run migrate",
+				Left: "its keys are made from positions, but are not plainly just 0, 1, 2 and so on. Key it by hand, and run migrate",
 			})
 		}
 	}

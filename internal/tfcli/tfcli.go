@@ -53,6 +53,14 @@ func FolderDialect() config.Dialect {
 	return config.Terraform
 }
 
+// Path is the program's path, which holds in any folder.
+func (c CLI) Path() string {
+	if absolute, err := filepath.Abs(c.path); err == nil {
+		return absolute
+	}
+	return c.path
+}
+
 // Name is what to call the CLI in a message.
 func (c CLI) Name() string { return filepath.Base(c.path) }
 

@@ -39,7 +39,7 @@ resource "t" "one_for_each_of_the_fleet" {
 }
 
 resource "t" "only_as_many" {
-  count = length(var.users)
+  count = length(var.seats)
   name  = "seat-${count.index}"
 }
 
@@ -72,4 +72,47 @@ resource "t" "another_rule_silenced" {
   # keyed:ignore index-key
   count = length(var.users) # want count-index
   name  = var.users[count.index]
+}
+
+resource "t" "follower" { count = length(var.users) } # want count-index
+
+resource "t" "given_apart" {
+  count = var.n # want count-index
+  id    = var.ids[count.index]
+}
+
+resource "t" "pool" {
+  count = var.servers
+  zone  = element(var.zones, count.index)
+  net   = var.subnets[count.index % length(var.subnets)]
+}
+
+resource "t" "coalesced" {
+  count = coalesce(var.limit, length(var.a)) # want count-index
+  name  = element(var.a, count.index)
+}
+
+resource "t" "summed" {
+  count = length(var.a) + length(var.b) # want count-index
+  name  = element(concat(var.a, var.b), count.index)
+}
+
+locals { n = range(3) }
+
+resource "t" "doubled_fleet" {
+  count = var.on ? 2 * length(local.n) : length(local.n)
+  ip    = var.ips[count.index]
+}
+
+resource "t" "at_most_one" {
+  count = min(1, length(var.a))
+  name  = element(var.a, count.index)
+}
+
+# keyed:ignore count-index
+# keyed:ignore position-derived
+resource "t" "silenced_whole" {
+  name  = var.users[count.index]
+  count = length(var.users)
+  cidr  = cidrsubnet("10.0.0.0/8", 8, count.index)
 }

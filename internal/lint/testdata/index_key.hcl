@@ -27,3 +27,14 @@ resource "t" "real_key" { for_each = { for i, v in var.list : v.name => i } }
 resource "t" "index_only_selects" { for_each = { for i, v in var.list : var.defaulted[i] => v } }
 resource "t" "fleet" { for_each = { for i in range(3) : "web-${i}" => i } }
 resource "t" "over_for_each" { for_each = { for k, v in t.map : k => v } }
+
+locals {
+  people = yamldecode(file("people.yaml"))
+  teams  = yamldecode(file("teams.yaml"))
+  first  = local.people[0]
+}
+
+resource "t" "indexed_elsewhere" { for_each = { for k, v in local.people : k => v } } # want index-key
+resource "t" "called_an_index" { for_each = { for i, v in yamldecode(file("x.yaml")).items : i => v } } # want index-key
+resource "t" "follower" { for_each = t.plain } # want index-key
+resource "t" "decoded_map" { for_each = { for k, v in local.teams : k => v } }

@@ -46,3 +46,17 @@ resource "t" "slots" {
   for_each = keyed_slots.this.slots
   priority = each.value
 }
+
+resource "t" "nested" {
+  for_each = toset(var.names)
+  lun      = index(var.names, each.key) # want position-derived
+
+  dynamic "rule" {
+    for_each = var.apps
+    content { priority = rule.key + 1 } # want position-derived
+  }
+  dynamic "rule" {
+    for_each = var.map
+    content { priority = rule.key }
+  }
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
+)
+
+func (p *page) fix(result migrate.FixResult) {
+	blocks := p.converted(result.Converted)
+	if len(result.FollowsPosition) > 0 {
+		p.line("%s", p.bold("Still follows position"))
+		for _, remark := range result.FollowsPosition {
+			p.line("  %s:%d: %s.", remark.File, remark.Line, message.Visible(remark.Text))
+		}
+		p.line("")
+	}
+	left := p.left(result.Left)
+	p.findings(result.Collections)
+	if blocks+left == 0 {
+		p.line("%s", p.good("Nothing to fix: no block's instances are identified by their position in a list."))
+		return
+	}
+	p.line("%s converted, %s left.", message.Count(blocks, "block"), message.Number(left))
+	p.whatNext(result)
+}
+
+func (p *page) converted(families []migrate.ConvertedFamily) (blocks int) {
+	if len(families) == 0 {
+		return 0
+	}
+	p.line("%s", p.bold("Converted"))
+	for _, alike := range groupBy(families, func(f migrate.ConvertedFamily) string { return f.Keys + f.WhyNumbers }) {
+		blocks += p.alike(alike)
+	}
+	p.line("")
+	return blocks
+}
+
+// alike writes families that have the same kind of key for the same reason.
+func (p *page) alike(families []migrate.ConvertedFamily) (blocks int) {
+	const mostShown = 4
+	margin := "  "
+	if why := families[0].WhyNumbers; why != "" {
+		p.line("  Names are not safe for %s, because %s.", message.Plural(len(families), "this family", "these families"), why)
+		margin = "    "
+	}
+	var unshown int
+	for i, f := range families {
+		if blocks += len(f.Blocks); i >= mostShown && len(f.Gone) == 0 {
+			unshown += len(f.Blocks)
+			continue
+		}
+		p.line("%s%s: %s from %s.", margin, message.ListUpTo(f.Blocks, 3), f.Keys, message.Visible(f.From))
+		if len(f.Gone) > 0 {
+			p.line("%s  %s", margin, p.unsure("The plan destroys what you deleted from the list: "+message.List(f.Gone)+"."))
+		}
+	}
+	if unshown > 0 {
+		p.line("%sAnd %s, likewise. --format json lists them.", margin, message.Count(unshown, "other block"))
+	}
+	return blocks
+}
+
+// left writes each reason once.
+func (p *page) left(families []migrate.LeftFamily) (blocks int) {
+	for i, alike := range groupBy(families, func(f migrate.LeftFamily) string { return f.Reason }) {
+		if i == 0 {
+			p.line("%s", p.bad("Left as it was"))
+		}
+		var names []string
+		for _, f := range alike {
+			names = append(names, f.Blocks...)
+		}
+		blocks += len(names)
+		p.line("  %s:%d: %s\n    Because %s.", alike[0].File, alike[0].Line, message.ListUpTo(names, 3), alike[0].Reason)
+	}
+	if blocks > 0 {
+		p.line("")
+	}
+	return blocks
+}
+
+func (p *page) whatNext(result migrate.FixResult) {
+	files, covers, edited := message.ListUpTo(result.Files, 6), 0, false
+	for _, f := range result.Converted {
+		if edited = edited || len(f.Gone) > 0; f.Covers > 0 {
+			covers = min(cmp.Or(covers, f.Covers), f.Covers)
+		}
+	}
+	switch {
+	case len(result.Files) == 0:
+		p.line("No file was changed.")
+		return
+	case !result.Written:
+		where := ""
+		if result.DiffFolder != "." {
+			where = " The diff applies in " + result.DiffFolder + "."
+		}
+		p.line("This was a dry run: nothing was changed, and nothing was proved.%s", where)
+	case result.Proven && edited:
+		p.line("Changed %s, and proved with another plan that the other items keep their objects.", files)
+	case result.Proven:
+		p.line("Changed %s, and proved with another plan that the rewrite changes no object and no output.", files)
+	default:
+		p.line("Changed %s. Nothing was proved, since no plan was made.", files)
+	}
+	if result.StateFile != "" {
+		p.line("The moves to names in %s are for this state alone. Delete them once it has been applied.", result.StateFile)
+	}
+	if covers > 0 {
+		p.line("The moves to numbers fit every state with up to %s in a list. One with more is warned, and needs migrate.", message.Count(covers, "item"))
+	}
+	switch {
+	case len(result.Collections) > 0:
+		p.line("%s", p.bad("Do not apply yet: the plan has the findings above."))
+	case result.Proven:
+		p.line("Next: read the diff and apply it, before you make any other change to a list.")
+	case result.Written && !result.Proven:
+		p.line("Next: in a configuration that uses the module, run init and check. Apply before you edit any list.")
+	}
+}

@@ -1,0 +1,158 @@
+package migrate
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/match"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+	"github.com/keyedtf/terraform-provider-keyed/internal/script"
+	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
+)
+
+// CommandsResult is a script that edits the state, and what it does not cover.
+type CommandsResult struct {
+	// Collections has only the findings that remain once the script has run.
+	Verdict
+	Script string `json:"script"`
+	// Commands counts the state mv commands in it.
+	Commands int `json:"commands"`
+}
+
+// Commands writes a script that carries each object to its new index. It is for a
+// module that the user cannot edit, and changes nothing itself.
+func (m Migration) Commands(ctx context.Context, shell script.Shell) (CommandsResult, error) {
+	s, err := m.startScript(ctx)
+	if err != nil {
+		return CommandsResult{}, err
+	}
+	p, err := m.Planner.plan(ctx, "Planning")
+	if err != nil {
+		return CommandsResult{}, err
+	}
+	dialect := m.Planner.dialect(ctx, p)
+	if s.CLI == "" {
+		s.CLI = map[config.Dialect]string{config.Terraform: "terraform", config.OpenTofu: "tofu"}[dialect]
+	}
+	m.Evidence.Source, _ = config.Load(".", dialect) // The plan is enough without it.
+	report, err := analyse(ctx, p, m.Evidence)
+	if err != nil {
+		return CommandsResult{}, err
+	}
+	var rest match.Report
+	for _, o := range report {
+		s.Steps = append(s.Steps, stepsFor(o)...)
+		if len(o.Shifts) > 0 {
+			o.Unresolved, o.Remedies = append(o.Unresolved, o.Reindexing.Doubts...), nil
+		}
+		o.Moves, o.Shifts = nil, nil
+		rest = append(rest, o)
+	}
+	result := CommandsResult{Verdict: Verdict{Partial: p.Partial}, Commands: len(s.Steps)}
+	rest, result.Allowed = rest.Accept(m.Allowed, false)
+	result.Collections = append(match.Report{}, rest.Findings()...)
+	result.Clean = len(result.Collections) == 0
+	if len(s.Steps) > 0 {
+		s.Expected, err = expectedObjects(p, s.Steps)
+		result.Script = s.For(shell)
+	}
+	return result, err
+}
+
+// startScript notes where the script is to run, and on which state. That comes before the
+// plan, so a change made while planning is noticed too.
+func (m Migration) startScript(ctx context.Context) (s script.Script, err error) {
+	s.Workspace, s.DataDir = tfcli.Workspace(), os.Getenv("TF_DATA_DIR")
+	if s.Dir, err = os.Getwd(); err != nil {
+		return s, err
+	}
+	// A plan's JSON can be read with no CLI, and away from its state.
+	if !m.Planner.PlansItself() && m.Planner.Program == "" {
+		return s, nil
+	}
+	cli, err := m.Planner.cli()
+	if err != nil {
+		return s, err
+	}
+	s.CLI = cli.Path()
+	if s.Serial, s.Lineage, err = cli.StateVersion(ctx, m.Planner.Args); !m.Planner.PlansItself() && ctx.Err() == nil {
+		err = nil
+	}
+	return s, err
+}
+
+// stepsFor orders a collection's moves so that each goes to an address that is free.
+func stepsFor(o match.Outcome) (steps []script.Step) {
+	for _, m := range o.Moves {
+		steps = append(steps, script.Step{Move: m.Move})
+	}
+	spare := o.Reindexing.Spare
+	park := func(at address.Address) address.Address {
+		key := address.Index(spare)
+		if spare++; at.Last().Key.IsName() {
+			key = address.Name(key.Text())
+		}
+		return at.WithKey(key)
+	}
+	for _, d := range o.Reindexing.Displaced {
+		steps = append(steps, script.Step{Move: address.Move{From: d.Address, To: park(d.Address)}, Identity: d.Identity, Deleted: true})
+	}
+	// arriving has the shift to each address, and occupied those that are still to be left.
+	arriving, occupied := map[string]*script.Step{}, map[string]bool{}
+	var pending []*script.Step
+	for _, s := range o.Shifts {
+		step := &script.Step{Move: address.Move{From: s.From, To: s.To}, Identity: s.Identity}
+		pending, arriving[s.To.String()], occupied[s.From.String()] = append(pending, step), step, true
+	}
+	// fill makes the move to an address that is free, which frees another.
+	fill := func(free string) {
+		for step := arriving[free]; step != nil; step = arriving[free] {
+			delete(arriving, free)
+			steps, free = append(steps, *step), step.From.String()
+			delete(occupied, free)
+		}
+	}
+	for _, step := range pending {
+		if !occupied[step.To.String()] {
+			fill(step.To.String())
+		}
+	}
+	// What is left goes round in circles, each of which one temporary address breaks.
+	for _, step := range pending {
+		if from := step.From; arriving[step.To.String()] != nil {
+			step.From = park(from)
+			steps = append(steps, script.Step{Move: address.Move{From: from, To: step.From}, Identity: step.Identity})
+			fill(from.String())
+		}
+	}
+	return steps
+}
+
+// expectedObjects returns an object with its ID for each address that the script takes
+// something from.
+func expectedObjects(p *plan.Plan, steps []script.Step) (expected []script.Object, _ error) {
+	touched := map[string]bool{}
+	for _, step := range steps {
+		touched[step.From.String()] = true
+	}
+	for _, o := range p.Objects {
+		for depth := range o.Address {
+			at := o.Address[:depth+1].String()
+			if _, moves := touched[at]; !moves || !o.Existed() {
+				continue
+			}
+			if o.Previous != nil {
+				return nil, message.Error("A moved block takes "+o.Previous.String()+" to "+o.Address.String()+", and has not been applied.",
+					"Undo the edit to the list and apply. Then make the edit again, and run migrate --commands.")
+			}
+			if i := slices.IndexFunc(o.Before, func(v plan.Value) bool { return v.Path == "id" }); touched[at] && i >= 0 && !p.Secrets.In(o.Before[i].Text) {
+				expected, touched[at] = append(expected, script.Object{Address: o.Address, ID: o.Before[i].Text}), false
+			}
+		}
+	}
+	return expected, nil
+}
