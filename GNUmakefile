@@ -6,6 +6,7 @@ PLUGINS ?= $(HOME)/.terraform.d/plugins
 OBTAIN := go run ./internal/tools/obtain
 DOCS ?= docs
 PACKAGES ?= ./...
+ROUNDS ?= 3
 
 # Runs tfplugindocs, which needs terraform, and shows its log only if it fails.
 tfplugindocs = cli=$$($(OBTAIN) terraform) && \
@@ -42,9 +43,13 @@ lint:
 	linter=$$($(OBTAIN) golangci-lint 2.12.2) && "$$linter" run ./...
 	linter=$$($(OBTAIN) actionlint 1.7.12) && "$$linter" .github/workflows/*.yml
 
+# On the newest CLIs that are tested. ONLY chooses rows by a part of their name.
 bench:
-	@go run ./internal/tools/bench -only '$(ONLY)'
-	@echo
+	@set -e; for release in 'terraform 1.15.5' 'opentofu 1.11.5'; do \
+		cli=$$($(OBTAIN) $$release); \
+		TF_ACC_TERRAFORM_PATH="$$cli" go run ./internal/tools/bench -only '$(ONLY)' -rounds $(ROUNDS); \
+		echo; \
+	done
 	go test -run '^$$' -bench . -benchmem ./internal/keys ./internal/ledger ./internal/match ./internal/provider
 
 # With ALL=1, every platform is built.

@@ -101,7 +101,7 @@ func TestAccCommandsRefuseAStateThatHasChanged(t *testing.T) {
 	t.Parallel()
 	w := deployedZones(t, zonesCall).Vars(`zones = ["east", "west"]`)
 	saveScript(t, w, "reindex.sh", 0)
-	w.Apply(`-var=zones=["east", "north", "west", "south"]`)
+	w.Vars(`zones = ["east", "north", "west", "south"]`).Apply()
 	before := w.Read("terraform.tfstate")
 	if acctest.Says(t, execute(t, w, 1, "sh", "reindex.sh"), "The state has changed"); w.Read("terraform.tfstate") != before {
 		t.Error("the script changed the state")

@@ -18,25 +18,6 @@ func positional(name string) string {
 	return fmt.Sprintf("resource \"t\" %q {\n  count = length(var.users)\n  name  = var.users[count.index]\n}\n", name)
 }
 
-// inFolder makes the current folder a new one that holds the files.
-func inFolder(t *testing.T, files map[string]string) {
-	t.Helper()
-	t.Chdir(t.TempDir())
-	for name, text := range files {
-		write(t, name, text)
-	}
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // wantFindings takes each as "file rule".
 func wantFindings(t *testing.T, args string, want ...string) {
 	t.Helper()

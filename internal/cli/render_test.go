@@ -106,7 +106,7 @@ func TestCommandLine(t *testing.T) {
 		{"migrate --out moved.tf.json", 1, "the blocks are HCL"},
 		{"migrate --out absent/moved.tf", 1, "absent"},
 		{"lint absent", 1, "absent"},
-		{"lint testdata/golden", 1, "no .tf or .tofu files"},
+		{"lint ../script", 1, "no .tf or .tofu files"},
 		{"lint testdata/tree/clean", 0, "0 findings in 1 file."},
 	} {
 		acctest.Says(t, inProcess(t, c.status, nil, strings.Fields(c.args)...), c.phrase)

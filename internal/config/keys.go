@@ -35,6 +35,7 @@ func (s Search) AnyKey(forEach Expression, test KeyTest) bool {
 	})
 }
 
+// AnyElement reports whether the test holds for an expression that gives a list its elements.
 func (s Search) AnyElement(list Expression, test KeyTest) bool {
 	return s.MayBe(list, func(e Expression) bool {
 		if arguments, ok := CallTo(e, "compact", "concat", "distinct", "flatten", "sort", "tolist", "toset"); ok {

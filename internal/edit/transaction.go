@@ -141,7 +141,7 @@ func (t *Transaction) restore() (restored []string, _ error) {
 			problems.Add(e.Path+" was edited after this tool read it, so it was not restored.", "Compare it with "+e.Path+".orig, which is how it was before.")
 		}
 		if err != nil {
-			return restored, fmt.Errorf("%w\n\nThe next run will try again to restore the files, from %s.", err, Journal)
+			return restored, fmt.Errorf("%w\n\n%s", err, "The next run will try again to restore the files, from "+Journal+".")
 		}
 	}
 	return restored, errors.Join(problems.Err(), t.close())

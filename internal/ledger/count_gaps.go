@@ -103,8 +103,8 @@ func (a alignment) inOrder() (olds, news []int) {
 		ends[length] = now
 	}
 	olds, news = make([]int, len(ends)), make([]int, len(ends))
-	for i := len(ends) - 1; i >= 0; i-- {
-		if news[i] = ends[i]; i < len(ends)-1 {
+	for i, end := range slices.Backward(ends) {
+		if news[i] = end; i < len(ends)-1 {
 			news[i] = previous[news[i+1]]
 		}
 		olds[i] = a.oldOf[news[i]]

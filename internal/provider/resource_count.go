@@ -139,7 +139,7 @@ func planCount(req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanRes
 	case err != nil:
 		return err
 	case doubts != nil && !options.byPosition:
-		return fmt.Errorf("%w\n\nTo pair them off in order, as count would, set on_doubt = \"position\".", doubts)
+		return fmt.Errorf("%w\n\n%s", doubts, `To pair them off in order, as count would, set on_doubt = "position".`)
 	case doubts != nil:
 		resp.Diagnostics = append(resp.Diagnostics, warning("Items were paired by position", doubts.Error()))
 	case prior == nil && options.adopts >= 0 && len(items) > options.adopts:

@@ -189,11 +189,11 @@ func TestAccNumbersMustBeWhole(t *testing.T) {
 			"spread":  {"targets = [\"x\"]\n capacity = BAD"},
 			"subnets": {"within = [\"10.0.0.0/8\"]\n prefix_length = BAD"},
 		} {
-			config := ""
+			var config strings.Builder
 			for i, argument := range arguments {
-				config += "resource \"keyed_" + kind + "\" \"" + strings.Repeat("r", i+1) + "\" {\n keys = [\"a\"]\n" + strings.Replace(argument, "BAD", bad, 1) + "\n}\n"
+				fmt.Fprintf(&config, "resource \"keyed_%s\" \"r%d\" {\n keys = [\"a\"]\n%s\n}\n", kind, i, strings.Replace(argument, "BAD", bad, 1))
 			}
-			out := w.Config(config).Refuses("plan", "is not a whole number that fits in 64 bits")
+			out := w.Config(config.String()).Refuses("plan", "is not a whole number that fits in 64 bits")
 			acctest.NeverSays(t, out, "provider developer", "report")
 		}
 	}

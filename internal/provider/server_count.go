@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // These methods answer for keyed_count, and pass the other resources on to the
@@ -30,7 +32,7 @@ func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 	resp := &tfprotov6.UpgradeResourceStateResponse{}
 	resp.Diagnostics = diagnose("Cannot read the state", func() (err error) {
 		if req.Version != stateVersion {
-			return fmt.Errorf("Its format is version %d, and this release knows only version %d.\n\nUpgrade the provider.", req.Version, stateVersion)
+			return message.Error(fmt.Sprintf("Its format is version %d, and this release knows only version %d.", req.Version, stateVersion), "Upgrade the provider.")
 		}
 		resp.UpgradedState, err = countSchema.fromState(req.RawState.JSON)
 		return corrupt(err)

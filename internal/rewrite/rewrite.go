@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
@@ -98,13 +99,13 @@ func stateBlocks(options Options, conversions map[*Family]*conversion) string {
 	if len(options.Moves) == 0 {
 		return ""
 	}
-	text := "# These blocks are for one state alone. Delete them once it has been applied.\n" + address.Format(address.ForRootModule(options.Moves))
+	parts := []string{"# These blocks are for one state alone. Delete them once it has been applied.\n" + address.Format(address.ForRootModule(options.Moves))}
 	for _, s := range options.Slots {
 		if c := conversions[s.Family]; c != nil && c.slotsName != "" {
-			text += "\n" + c.importSlots(s)
+			parts = append(parts, c.importSlots(s))
 		}
 	}
-	return text
+	return strings.Join(parts, "\n")
 }
 
 // A moduleRewrite is the work on one module.

@@ -3,11 +3,15 @@ resource "keyed_spread" "zone" {
   targets = ["zone-a", "zone-b"]
 }
 
+locals {
+  zones = keyed_spread.zone.assignments
+}
+
 resource "terraform_data" "server" {
-  for_each         = keyed_spread.zone.assignments
+  for_each         = local.zones
   triggers_replace = each.value
 }
 
 output "zones" {
-  value = keyed_spread.zone.assignments # {"api": "zone-a", "cache": "zone-b", "queue": "zone-a"}
+  value = local.zones # {"api": "zone-a", "cache": "zone-b", "queue": "zone-a"}
 }

@@ -25,8 +25,12 @@ resource "keyed_guard" "databases" {
   allow_removal = var.allow_removal
 }
 
+locals {
+  guarded_names = keyed_guard.databases.checked
+}
+
 resource "terraform_data" "database" {
-  for_each         = keyed_guard.databases.checked
+  for_each         = local.guarded_names
   triggers_replace = local.databases[each.key].name
 }
 

@@ -26,11 +26,16 @@ resource "keyed_spread" "subnet" {
   targets = var.zones
 }
 
+locals {
+  slots = keyed_slots.subnet.slots
+  zones = keyed_spread.subnet.assignments
+}
+
 resource "terraform_data" "subnet" {
   for_each = toset(local.names)
   triggers_replace = {
-    cidr = cidrsubnet("10.0.0.0/16", 8, keyed_slots.subnet.slots[each.key])
-    zone = keyed_spread.subnet.assignments[each.key]
+    cidr = cidrsubnet("10.0.0.0/16", 8, local.slots[each.key])
+    zone = local.zones[each.key]
   }
 }
 

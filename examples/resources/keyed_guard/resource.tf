@@ -4,8 +4,12 @@ resource "keyed_guard" "buckets" {
   max_removals = 1
 }
 
+locals {
+  buckets = keyed_guard.buckets.checked
+}
+
 resource "terraform_data" "bucket" {
-  for_each = keyed_guard.buckets.checked
+  for_each = local.buckets
 }
 
 output "instances" {

@@ -6,8 +6,12 @@ resource "keyed_handles" "subnets" {
   values = [for subnet in terraform_data.subnet : subnet.id]
 }
 
+locals {
+  subnet_ids = keyed_handles.subnets.map
+}
+
 resource "terraform_data" "association" {
-  for_each         = keyed_handles.subnets.map
+  for_each         = local.subnet_ids
   triggers_replace = each.value
 }
 

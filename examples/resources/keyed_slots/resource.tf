@@ -6,6 +6,10 @@ resource "keyed_slots" "vlan" {
   pins     = { printers = 150 }
 }
 
+locals {
+  vlans = keyed_slots.vlan.slots
+}
+
 output "vlans" {
-  value = keyed_slots.vlan.slots # {"office": 100, "guests": 102, "printers": 150}
+  value = local.vlans # {"office": 100, "guests": 102, "printers": 150}
 }

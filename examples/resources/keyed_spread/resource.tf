@@ -4,6 +4,10 @@ resource "keyed_spread" "address" {
   capacity = 1
 }
 
+locals {
+  addresses = keyed_spread.address.assignments
+}
+
 output "addresses" {
-  value = keyed_spread.address.assignments # {"web": "192.0.2.10", "mail": "192.0.2.11"}
+  value = local.addresses # {"web": "192.0.2.10", "mail": "192.0.2.11"}
 }

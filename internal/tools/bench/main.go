@@ -60,7 +60,10 @@ func row(c comparison, ours, baseline measurement) string {
 	ratio := ours.seconds / baseline.seconds
 	var target, memory string
 	if usesProduct(c.ours) {
-		target, memory = fmt.Sprintf("%gx", c.target), fmt.Sprintf("%.0f MB", ours.megabytes)
+		memory = fmt.Sprintf("%.0f MB", ours.megabytes)
+	}
+	if usesProduct(c.ours) && c.target != noTarget {
+		target = fmt.Sprintf("%gx", c.target)
 		if ratio > c.target {
 			target += ", missed"
 		}

@@ -17,6 +17,9 @@ type comparison struct {
 	target         float64
 }
 
+// noTarget is for a row that only informs.
+const noTarget = 0
+
 // A workload is something to time at a size.
 type workload struct {
 	items int
@@ -86,9 +89,15 @@ output "ids%[1]d" { value = aws_subnet.s%[1]d[*].id }
 func comparisons() []comparison {
 	const loop = "a `for` expression"
 	viaLocal := instances("local.keyed")
+	const slots = "resource \"keyed_slots\" \"this\" { keys = provider::keyed::stable_keys(local.items[*].name) }\n"
+	slotsInLocal, slotsDirectly := slots+inLocals("keyed_slots.this.slots")+viaLocal, slots+instances("keyed_slots.this.slots")
+	positionsInLocal := inLocals("{ for i, item in local.items : item.name => i }") + viaLocal
 	all := []comparison{
-		{"1,000 instances, `keyed_set` in `locals`", loop, planOf(1000, inLocals(keyedSet)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.3},
-		{"1,000 instances, `zipmap(stable_keys(...))`", loop, planOf(1000, inLocals(zipped)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.15},
+		{"1,000 instances, `keyed_set` in `locals`", loop, planOf(1000, inLocals(keyedSet)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.25},
+		{"1,000 instances, `zipmap(stable_keys(...))`", loop, planOf(1000, inLocals(zipped)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.1},
+		{"3 instances, `keyed_set` in `locals`", loop, planOf(3, inLocals(keyedSet)+viaLocal), planOf(3, inLocals(native)+viaLocal), noTarget},
+		{"1,000 instances read `keyed_slots` through a local", "numbers from " + loop, planOf(1000, slotsInLocal), planOf(1000, positionsInLocal), noTarget},
+		{"1,000 instances read `keyed_slots` directly", "numbers from " + loop, planOf(1000, slotsDirectly), planOf(1000, positionsInLocal), noTarget},
 		{"200 instances, `keyed_set` inline", loop + ", inline", planOf(200, instances(keyedSet)), planOf(200, instances(native)), 9},
 		{"`keyed_set` on 10,000 items, output only", loop, planOf(10_000, counted(keyedSet)), planOf(10_000, counted(native)), 3.5},
 	}
