@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,9 @@ func New(t *testing.T) *Workspace {
 // Bare returns a workspace with no files.
 func Bare(t *testing.T) *Workspace {
 	t.Helper()
-	return &Workspace{Workspace: testbed.Workspace{Bed: Bed(t), Dir: t.TempDir()}, t: t}
+	bed := Bed(t)
+	bed.Env = slices.Clone(bed.Env) // Tests add to it.
+	return &Workspace{Workspace: testbed.Workspace{Bed: bed, Dir: t.TempDir()}, t: t}
 }
 
 // File writes a file.

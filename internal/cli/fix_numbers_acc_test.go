@@ -67,6 +67,10 @@ func TestAccFixWithNumbers(t *testing.T) {
 			t.Parallel()
 			w := acctest.Bare(t).Config(testdata(t, "numbers/"+name+".tf"))
 			w.Apply()
+			if name == "meta-arguments" && !acctest.AtLeast(t, "1.6.0") {
+				unchangedBy(t, w.Dir, func() { acctest.Says(t, run(t, w, 1, "fix", "--keys", "numbers"), "Delete its import block") })
+				return
+			}
 			acctest.Says(t, run(t, w, 0, "fix", "--keys", "numbers"), "0 left", "proved")
 			golden(t, "numbers-"+name+".tf", w.Read("main.tf"))
 			if name != "references" { // That one has syntax that fmt would modernise.

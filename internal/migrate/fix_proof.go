@@ -31,6 +31,9 @@ func (r *fixRun) compare(after *plan.Plan) error {
 		delete(expected, identity)
 		switch {
 		case r.isInEditedFamily(o.Address), earlier == nil && o.Memory != nil && !o.Existed():
+		case earlier == nil && o.Imported:
+			// Terraform 1.5 does not see that the object is moving to that address.
+			problems.Add(fmt.Sprintf("%s would be imported again.", o.Address), "Delete its import block, which has done its work.")
 		case earlier == nil:
 			problems.Add(fmt.Sprintf("%s would be created, which it is not now.", o.Address), proofRemedy)
 		case edited && isNoWorse(o.Action, earlier.Action):
