@@ -141,3 +141,33 @@ func TestPagesShowOnlyTestedConfiguration(t *testing.T) {
 		}
 	}
 }
+
+func TestLinksInTheManualLeadSomewhere(t *testing.T) {
+	const online = "https://github.com/keyedtf/terraform-provider-keyed/blob/main/"
+	pages, err := filepath.Glob("../docs/*/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	link := regexp.MustCompile(`\]\(([^)#]*)#?([^)]*)\)`)
+	for _, page := range append(pages, "../README.md", "../CONTRIBUTING.md", "../docs/index.md") {
+		for _, found := range link.FindAllStringSubmatch(read(t, page), -1) {
+			path, isOnline := strings.CutPrefix(found[1], online)
+			target, anchor := filepath.Join(filepath.Dir(page), path), found[2]
+			switch {
+			case isOnline:
+				target = filepath.Join("..", path)
+			case path == "" && !strings.HasPrefix(anchor, "nested"):
+				target = page
+			case strings.HasPrefix(path, "https:") || strings.HasPrefix(anchor, "nested"): // tfplugindocs writes the latter.
+				continue
+			case page == "../docs/index.md":
+				t.Errorf("the index has a relative link, which breaks on the Registry: %s", found[0])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !strings.Contains(strings.ReplaceAll(strings.ToLower(read(t, target)), " ", "-"), "#-"+anchor+"\n") {
+				t.Errorf("%s: no heading for %s", page, found[0])
+			}
+		}
+	}
+}

@@ -158,3 +158,10 @@ func TestAccFixLosesNothingToASignal(t *testing.T) {
 		})
 	}
 }
+
+func TestAccABackendThatSavesNoPlanGetsARemedy(t *testing.T) {
+	t.Parallel()
+	w := acctest.Bare(t).Config(`resource "terraform_data" "u" {}`)
+	remote := wrap(t, w, `if [ $1 = plan ]; then echo 'Error: Saving a generated plan is currently not supported' >&2; exit 1; fi`)
+	acctest.Says(t, run(t, w, 1, "check", "--cli", remote), "plans remotely", "--plan")
+}

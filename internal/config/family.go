@@ -174,7 +174,7 @@ func (m *Module) standsForItems(f *Family) bool {
 		return slices.ContainsFunc(member.Lookups, func(l IndexLookup) bool {
 			list := PlainReference(l.Collection)
 			named := len(number) > 1 && len(list) > 1 && strings.Contains(number[len(number)-1], strings.TrimSuffix(list[len(list)-1], "s"))
-			return l.IsPlain() && (!l.Wraps() || named) && !m.isFleet(l.Collection)
+			return l.IsPlain() && (!l.Wraps() || named) && !m.isMadeFromFixedCount(l.Collection)
 		})
 	})
 }
@@ -195,8 +195,8 @@ func (s Search) varies(size Expression) bool {
 	})
 }
 
-// isFleet is IsFixedCount, but also for a list made from a fleet's instances.
-func (m *Module) isFleet(list Expression) bool {
+// isMadeFromFixedCount is IsFixedCount, but also for a for expression over such instances.
+func (m *Module) isMadeFromFixedCount(list Expression) bool {
 	return m.Search().MayBe(list, func(e Expression) bool {
 		if loop, ok := e.(*hclsyntax.ForExpr); ok {
 			e = loop.CollExpr

@@ -110,8 +110,8 @@ func (m matching) pairEqual() {
 }
 
 // where returns the positions that are paired, or those that are not.
-func where(positions, partners []int, paired bool) []int {
-	return slices.DeleteFunc(slices.Clone(positions), func(i int) bool { return (partners[i] != none) != paired })
+func where(positions, counterparts []int, paired bool) []int {
+	return slices.DeleteFunc(slices.Clone(positions), func(i int) bool { return (counterparts[i] != none) != paired })
 }
 
 func (m matching) pairInOrder(olds, news []int) {

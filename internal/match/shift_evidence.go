@@ -258,10 +258,10 @@ func (w weighing) isGenerated(a *attribute) bool {
 		old := w.olds[0]
 		value := w.table().at(old, a)
 		found = slices.ContainsFunc(w.collections, func(other *collection) bool {
-			partner := other.oldByKey[originalKey(old)]
-			return other != w.collection && partner != nil && len(other.olds) == len(w.olds) && len(partner.objects) > 0 &&
-				slices.ContainsFunc(idsOf(partner.objects[0]), func(id string) bool {
-					return strings.Contains(value, id) && !slices.ContainsFunc(other.table().rows[partner], func(f feature) bool { return f.value == id })
+			sibling := other.oldByKey[originalKey(old)]
+			return other != w.collection && sibling != nil && len(other.olds) == len(w.olds) && len(sibling.objects) > 0 &&
+				slices.ContainsFunc(idsOf(sibling.objects[0]), func(id string) bool {
+					return strings.Contains(value, id) && !slices.ContainsFunc(other.table().rows[sibling], func(f feature) bool { return f.value == id })
 				})
 		})
 		w.generated[a] = found

@@ -13,6 +13,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/limit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
@@ -20,8 +21,13 @@ import (
 func (c CLI) Plan(ctx context.Context, args []string) (*plan.Plan, error) {
 	return c.withPlanFile(ctx, args, func(file string) error {
 		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"}, args, []string{"-out=" + file})...)
+		failure, failed := errors.AsType[Failure](err)
+		if failed && strings.Contains(failure.Output, "Saving a generated plan is currently not supported") {
+			return message.Error("This backend plans remotely, and cannot save a plan here.",
+				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
+		}
 		// With -detailed-exitcode, which may come from the environment, 2 is success.
-		if failure, ok := errors.AsType[Failure](err); ok && failure.status == 2 {
+		if failed && failure.status == 2 {
 			if _, missing := os.Stat(file); missing == nil {
 				return nil
 			}

@@ -25,7 +25,10 @@ type lab struct {
 	watcher        watcher
 }
 
-type measurement struct{ seconds, megabytes float64 }
+type measurement struct {
+	seconds float64
+	usage
+}
 
 func newLab(ctx context.Context) (*lab, error) {
 	cli, err := testbed.ObtainCLI(ctx)
@@ -52,7 +55,7 @@ func (l *lab) compare(ctx context.Context, c comparison, rounds int) (ours, base
 	var runs [2]func() error
 	var results [2]measurement
 	for i, work := range []workload{c.ours, c.baseline} {
-		if results[i].megabytes, err = l.peakMemory(ctx, work); err != nil {
+		if results[i].usage, err = l.usageOf(ctx, work); err != nil {
 			return ours, baseline, err
 		}
 		if runs[i], err = l.prepare(ctx, l.timed, work); err != nil {
@@ -76,15 +79,15 @@ func (l *lab) compare(ctx context.Context, c comparison, rounds int) (ours, base
 	return results[0], results[1], nil
 }
 
-func (l *lab) peakMemory(ctx context.Context, work workload) (float64, error) {
+func (l *lab) usageOf(ctx context.Context, work workload) (usage, error) {
 	if !usesProduct(work) {
-		return 0, nil
+		return usage{}, nil
 	}
 	run, err := l.prepare(ctx, l.watched, work)
 	if err != nil {
-		return 0, err
+		return usage{}, err
 	}
-	return l.watcher.peakDuring(run)
+	return l.watcher.usageDuring(run)
 }
 
 // prepare sets up a workload, and returns the function that runs it once.

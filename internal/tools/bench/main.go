@@ -1,7 +1,8 @@
 //go:build unix
 
 // Command bench times real plans that use the provider beside plans that do
-// not, and prints the ratios of their medians with the provider's peak memory.
+// not, and prints the ratios of their medians with the provider's peak memory and
+// CPU time.
 package main
 
 import (
@@ -41,8 +42,8 @@ func run(ctx context.Context, rounds int, only string) error {
 	}
 	version, _, _ = strings.Cut(version, "\n")
 	fmt.Printf("%s, medians of %d runs.\n\n", version, rounds)
-	fmt.Println("| Work | Baseline | Time | Baseline's | Ratio | Target | Peak memory |")
-	fmt.Println("|---|---|--:|--:|--:|--:|--:|")
+	fmt.Println("| Work | Baseline | Time | Baseline's | Ratio | Target | Peak memory | Our CPU time |")
+	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|")
 	for _, c := range comparisons() {
 		if !strings.Contains(c.name, only) {
 			continue
@@ -58,9 +59,9 @@ func run(ctx context.Context, rounds int, only string) error {
 
 func row(c comparison, ours, baseline measurement) string {
 	ratio := ours.seconds / baseline.seconds
-	var target, memory string
+	var target, memory, cpu string
 	if usesProduct(c.ours) {
-		memory = fmt.Sprintf("%.0f MB", ours.megabytes)
+		memory, cpu = fmt.Sprintf("%.0f MB", ours.megabytes), fmt.Sprintf("%.2f s", ours.cpuSeconds)
 	}
 	if usesProduct(c.ours) && c.target != noTarget {
 		target = fmt.Sprintf("%gx", c.target)
@@ -70,6 +71,7 @@ func row(c comparison, ours, baseline measurement) string {
 	}
 	if usesProduct(c.baseline) {
 		memory += fmt.Sprintf(" (%.1fx of %.0f MB)", ours.megabytes/baseline.megabytes, baseline.megabytes)
+		cpu += fmt.Sprintf(" (%.1fx of %.2f s)", ours.cpuSeconds/baseline.cpuSeconds, baseline.cpuSeconds)
 	}
-	return fmt.Sprintf("| %s | %s | %.2f s | %.2f s | %.2fx | %s | %s |", c.name, c.against, ours.seconds, baseline.seconds, ratio, target, memory)
+	return fmt.Sprintf("| %s | %s | %.2f s | %.2f s | %.2fx | %s | %s | %s |", c.name, c.against, ours.seconds, baseline.seconds, ratio, target, memory, cpu)
 }

@@ -9,43 +9,45 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
-// watchCommand makes this program run another, and log its peak memory. The
-// provider is the CLI's child, so nothing else can ask the system for that.
+// watchCommand makes this program run another, and log its peak memory and CPU
+// time. The provider is the CLI's child, so nothing else can ask the system for those.
 const watchCommand = "watch"
 
 // A watcher is a script that stands in for the provider, and its log.
 type watcher struct{ script, log string }
 
 func newWatcher(dir, provider string) (watcher, error) {
-	w := watcher{script: filepath.Join(dir, testbed.Program), log: filepath.Join(dir, "peaks")}
+	w := watcher{script: filepath.Join(dir, testbed.Program), log: filepath.Join(dir, "usage")}
 	self, err := os.Executable()
 	quote := func(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s %s \"$@\"\n", quote(self), watchCommand, quote(w.log), quote(provider))
 	return w, errors.Join(err, os.MkdirAll(dir, 0o755), os.WriteFile(w.script, []byte(script), 0o755))
 }
 
-// peakDuring returns the megabytes of the largest provider that the work starts.
-func (w watcher) peakDuring(work func() error) (float64, error) {
+// usage is what the provider's processes took: the largest one's memory, and the CPU
+// time of them all.
+type usage struct{ megabytes, cpuSeconds float64 }
+
+func (w watcher) usageDuring(work func() error) (total usage, _ error) {
 	if err := errors.Join(os.WriteFile(w.log, nil, 0o644), work()); err != nil {
-		return 0, err
+		return total, err
 	}
 	log, err := os.ReadFile(w.log)
-	var peak float64
-	for field := range strings.FieldsSeq(string(log)) {
-		bytes, parseErr := strconv.ParseFloat(field, 64)
-		peak, err = max(peak, bytes/1e6), errors.Join(err, parseErr)
+	for line := range strings.Lines(string(log)) {
+		var bytes, seconds float64
+		_, parseErr := fmt.Sscan(line, &bytes, &seconds)
+		total, err = usage{max(total.megabytes, bytes/1e6), total.cpuSeconds + seconds}, errors.Join(err, parseErr)
 	}
-	if peak == 0 {
+	if total.megabytes == 0 {
 		err = errors.Join(err, errors.New("no provider ran to its end"))
 	}
-	return peak, err
+	return total, err
 }
 
 func watch(log string, command []string) error {
@@ -62,6 +64,6 @@ func watch(log string, command []string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(file, peak)
+	_, err = fmt.Fprintln(file, peak, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds())
 	return errors.Join(err, file.Close())
 }
