@@ -117,7 +117,7 @@ func TestLintFindsOnlyTheCounterExamples(t *testing.T) {
 			got[dir] += fmt.Sprint(finding.Rule, " ")
 		}
 	}
-	if diff := cmp.Diff(map[string]string{"safe-deletion": "count-index index-key ", "migrate/before": "count-index ", "fix/before": "count-index "}, got); diff != "" {
+	if diff := cmp.Diff(map[string]string{"safe-deletion": "count-index index-key ", "migrate/before": "count-index count-index ", "fix/before": "count-index count-index "}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }
