@@ -3,6 +3,8 @@ package provider
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -20,9 +22,11 @@ func TestConversionAgreesWithGoCty(t *testing.T) {
 		odd[fmt.Sprint("member", i)] = cty.MustParseNumberVal(fmt.Sprint(i, ".1"))
 	}
 	values := []cty.Value{cty.ObjectVal(odd), cty.ListVal([]cty.Value{cty.ObjectVal(odd)})}
-	for _, v := range odd {
-		values = append(values, v)
+	for _, name := range slices.Sorted(maps.Keys(odd)) {
+		values = append(values, odd[name])
 	}
+	// A long tuple in which members sometimes have the type of the one before.
+	values = append(values, cty.TupleVal(slices.Concat(values, keystest.Items(3).AsValueSlice(), values)))
 	for _, v := range values {
 		want, err := ctymsgpack.Marshal(v, cty.DynamicPseudoType)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -16,6 +17,10 @@ const sourceAddress = "registry.terraform.io/keyedtf/keyed"
 // Serve runs the plugin until the CLI is done with it. With debug, it prints
 // how to attach a CLI and runs until interrupted.
 func Serve(version string, debug bool) error {
+	// The garbage collector runs when the heap has doubled, which in a new process
+	// is several times per call. This unused space delays it, and is never paged in.
+	ballast := make([]byte, 8<<20)
+	defer runtime.KeepAlive(ballast)
 	var options []tf6server.ServeOpt
 	if debug {
 		options = append(options, tf6server.WithManagedDebug())
@@ -33,6 +38,7 @@ func NewServer(version string) tfprotov6.ProviderServer {
 // the framework would copy through two more value models on the way to go-cty.
 type server struct {
 	tfprotov6.ProviderServer
+	calls recentCalls
 }
 
 func (s *server) GetMetadata(ctx context.Context, req *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {
@@ -67,7 +73,7 @@ func (s *server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequ
 	if !ok {
 		return &tfprotov6.CallFunctionResponse{Error: &tfprotov6.FunctionError{Text: fmt.Sprintf("keyed has no function %q", req.Name)}}, nil
 	}
-	return f.call(req.Arguments), nil
+	return s.calls.answer(req, func() *tfprotov6.CallFunctionResponse { return f.call(req.Arguments) }), nil
 }
 
 // ValidateDataResourceConfig checks the known items, which ReadDataSource cannot

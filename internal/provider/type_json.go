@@ -11,9 +11,9 @@ import (
 )
 
 // A dynamic value travels with its type, as JSON. The type of a tuple or object
-// spells out the type of every member, so for a large collection it costs go-cty
-// more than the value does. This file handles those two kinds, and leaves the
-// others to go-cty.
+// lists the type of every member, so for a large collection it costs go-cty more
+// than the value does. This file handles those two kinds, and leaves the others
+// to go-cty. It gains by not repeating the work for members of the same type.
 
 // splitFrom is the length from which a type is read member by member.
 const splitFrom = 1024
@@ -45,13 +45,26 @@ func membersOf(source []byte, kind string) ([]byte, bool) {
 }
 
 func (r typeReader) tuple(source []byte) (cty.Type, error) {
-	var members []json.RawMessage
-	err := json.Unmarshal(source, &members)
-	types := make([]cty.Type, len(members))
-	for i := 0; i < len(members) && err == nil; i++ {
-		types[i], err = r.read(members[i])
+	var types []cty.Type
+	var last cty.Type
+	var lastJSON []byte
+	for rest := bytes.TrimPrefix(source, []byte("[")); string(rest) != "]"; {
+		if len(types) == 0 || !bytes.HasPrefix(rest, lastJSON) {
+			var member json.RawMessage
+			decoder := json.NewDecoder(bytes.NewReader(rest))
+			err := decoder.Decode(&member)
+			if err == nil {
+				last, err = r.read(member)
+			}
+			if err != nil {
+				return cty.NilType, err
+			}
+			lastJSON = rest[:decoder.InputOffset()]
+		}
+		types = append(types, last)
+		rest = bytes.TrimPrefix(rest[len(lastJSON):], []byte(","))
 	}
-	return cty.Tuple(types), err
+	return cty.Tuple(types), nil
 }
 
 func (r typeReader) object(source []byte) (cty.Type, error) {
@@ -72,13 +85,20 @@ type typeWriter struct {
 	err error
 }
 
+// A writtenType is a type and the place of its JSON in the buffer.
+type writtenType struct {
+	t          cty.Type
+	start, end int
+}
+
 func (w *typeWriter) write(t cty.Type) {
+	var previous writtenType
 	switch {
 	case t.IsTupleType():
 		w.WriteString(`["tuple",[`)
 		for i, element := range t.TupleElementTypes() {
 			w.separate(i)
-			w.write(element)
+			previous = w.member(element, previous)
 		}
 		w.WriteString("]]")
 	case t.IsObjectType():
@@ -87,12 +107,23 @@ func (w *typeWriter) write(t cty.Type) {
 			w.separate(i)
 			w.add(json.Marshal(name))
 			w.WriteByte(':')
-			w.write(t.AttributeTypes()[name])
+			previous = w.member(t.AttributeTypes()[name], previous)
 		}
 		w.WriteString("}]")
 	default:
 		w.add(t.MarshalJSON())
 	}
+}
+
+// member copies the previous member's JSON if the two have the same type.
+func (w *typeWriter) member(t cty.Type, previous writtenType) writtenType {
+	start := w.Len()
+	if previous.end > 0 && t.Equals(previous.t) {
+		w.Write(w.Bytes()[previous.start:previous.end])
+	} else {
+		w.write(t)
+	}
+	return writtenType{t, start, w.Len()}
 }
 
 func (w *typeWriter) separate(index int) {
