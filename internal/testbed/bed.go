@@ -34,15 +34,20 @@ type Bed struct {
 // New builds the provider into a filesystem mirror under dir, and returns a
 // bed in which the CLI installs from nowhere else.
 func New(ctx context.Context, cli, dir string) (Bed, error) {
-	root, err := Root(ctx)
-	if err != nil {
-		return Bed{}, err
-	}
 	binary := filepath.Join(dir, executable(Program))
-	if err := Run(ctx, root, []string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "."); err != nil {
+	if err := Build(ctx, ".", binary); err != nil {
 		return Bed{}, err
 	}
 	return Installing(cli, dir, binary)
+}
+
+// Build compiles one of this repository's programs with a release's flags.
+func Build(ctx context.Context, program, binary string) error {
+	root, err := Root(ctx)
+	if err != nil {
+		return err
+	}
+	return Run(ctx, root, []string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, program)
 }
 
 // Installing is New for a provider that is already built.

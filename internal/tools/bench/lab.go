@@ -17,12 +17,16 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
-// A lab has two beds. In the second the provider runs under watch, which would
-// add to the times.
+// A lab holds the CLI with the provider installed in three ways.
 type lab struct {
-	dir            string
-	timed, watched testbed.Bed
-	watcher        watcher
+	dir string
+	// timed has the provider as users install it.
+	timed testbed.Bed
+	// watched runs it under the watcher, which would add to the times.
+	watched testbed.Bed
+	watcher watcher
+	// replayed has a provider that computes nothing.
+	replayed testbed.Bed
 }
 
 type measurement struct {
@@ -42,6 +46,9 @@ func newLab(ctx context.Context) (*lab, error) {
 	if l.timed, err = testbed.New(ctx, cli, l.dir); err != nil {
 		return nil, err
 	}
+	if l.replayed, err = newReplayBed(ctx, cli, filepath.Join(l.dir, "replayed")); err != nil {
+		return nil, err
+	}
 	dir := filepath.Join(l.dir, "watched")
 	if l.watcher, err = newWatcher(dir, l.timed.Provider); err != nil {
 		return nil, err
@@ -58,7 +65,11 @@ func (l *lab) compare(ctx context.Context, c comparison, rounds int) (ours, base
 		if results[i].usage, err = l.usageOf(ctx, work); err != nil {
 			return ours, baseline, err
 		}
-		if runs[i], err = l.prepare(ctx, l.timed, work); err != nil {
+		bed := l.timed
+		if work.replayed {
+			bed = l.replayed
+		}
+		if runs[i], err = l.prepare(ctx, bed, work); err != nil {
 			return ours, baseline, err
 		}
 	}
@@ -111,11 +122,14 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 	}
 	preamble := "locals {\n items = jsondecode(file(\"items.json\"))\n}\n"
 	// A baseline does not even start the provider.
-	if usesProduct(work) {
+	if usesProduct(work) || work.replayed {
 		preamble = testbed.Requirements + preamble
 	}
 	items, err := ctyjson.SimpleJSONValue{Value: keystest.Items(work.items)}.MarshalJSON()
 	err = errors.Join(err, w.Write("items.json", items), w.Write("main.tf", []byte(preamble+cmp.Or(work.applied, work.config))))
+	if work.replayed && err == nil {
+		err = storeAnswers(w, keystest.Items(work.items))
+	}
 	if work.fixed && err == nil {
 		err = command("fix", "--no-plan")
 	}

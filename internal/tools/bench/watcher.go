@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
@@ -25,7 +26,7 @@ type watcher struct{ script, log string }
 func newWatcher(dir, provider string) (watcher, error) {
 	w := watcher{script: filepath.Join(dir, testbed.Program), log: filepath.Join(dir, "usage")}
 	self, err := os.Executable()
-	quote := func(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
+	quote := message.ShellQuote
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s %s \"$@\"\n", quote(self), watchCommand, quote(w.log), quote(provider))
 	return w, errors.Join(err, os.MkdirAll(dir, 0o755), os.WriteFile(w.script, []byte(script), 0o755))
 }

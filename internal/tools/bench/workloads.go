@@ -27,6 +27,8 @@ type workload struct {
 	// is applied first. If fixed is set, fix rewrites config first.
 	config, applied string
 	fixed           bool
+	// replayed plans config with tools/replay in place of the provider.
+	replayed bool
 	// saved is set instead to run migrate on a plan, and source to run fix on a module.
 	saved  func(instances int) plantest.Plan
 	source func(blocks int) string
@@ -35,6 +37,9 @@ type workload struct {
 func planOf(items int, config string) workload { return workload{items: items, config: config} }
 
 func usesProduct(work workload) bool {
+	if work.replayed {
+		return false
+	}
 	return work.config == "" || work.fixed || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
 }
 
@@ -92,9 +97,14 @@ func comparisons() []comparison {
 	const slots = "resource \"keyed_slots\" \"this\" { keys = provider::keyed::stable_keys(local.items[*].name) }\n"
 	slotsInLocal, slotsDirectly := slots+inLocals("keyed_slots.this.slots")+viaLocal, slots+instances("keyed_slots.this.slots")
 	positionsInLocal := inLocals("{ for i, item in local.items : item.name => i }") + viaLocal
+	replayed := func(expression string) workload {
+		return workload{items: 1000, config: inLocals(expression) + viaLocal, replayed: true}
+	}
 	all := []comparison{
 		{"1,000 instances, `keyed_set` in `locals`", loop, planOf(1000, inLocals(keyedSet)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.25},
+		{"1,000 instances, `keyed_set` from a stored answer", loop, replayed(keyedSet), planOf(1000, inLocals(native)+viaLocal), noTarget},
 		{"1,000 instances, `zipmap(stable_keys(...))`", loop, planOf(1000, inLocals(zipped)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.1},
+		{"1,000 instances, `stable_keys` from a stored answer", loop, replayed(zipped), planOf(1000, inLocals(native)+viaLocal), noTarget},
 		{"3 instances, `keyed_set` in `locals`", loop, planOf(3, inLocals(keyedSet)+viaLocal), planOf(3, inLocals(native)+viaLocal), noTarget},
 		{"1,000 instances read `keyed_slots` through a local", "numbers from " + loop, planOf(1000, slotsInLocal), planOf(1000, positionsInLocal), noTarget},
 		{"1,000 instances read `keyed_slots` directly", "numbers from " + loop, planOf(1000, slotsDirectly), planOf(1000, positionsInLocal), noTarget},
