@@ -4,29 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 )
-
-const sourceAddress = "registry.terraform.io/keyedtf/keyed"
-
-// Serve runs the plugin until the CLI is done with it. With debug, it prints
-// how to attach a CLI and runs until interrupted.
-func Serve(version string, debug bool) error {
-	// The garbage collector runs when the heap has doubled, which in a new process
-	// is several times per call. This unused space delays it, and is never paged in.
-	ballast := make([]byte, 8<<20)
-	defer runtime.KeepAlive(ballast)
-	var options []tf6server.ServeOpt
-	if debug {
-		options = append(options, tf6server.WithManagedDebug())
-	}
-	return tf6server.Serve(sourceAddress, func() tfprotov6.ProviderServer { return NewServer(version) }, options...)
-}
 
 // NewServer returns the provider as a protocol 6 server.
 func NewServer(version string) tfprotov6.ProviderServer {
