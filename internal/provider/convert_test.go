@@ -40,3 +40,16 @@ func TestConversionAgreesWithGoCty(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoredTypeMayHaveAnySpacing(t *testing.T) {
+	want := keystest.Items(50).Type()
+	compact, err := want.MarshalJSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, comma := range []string{",", ", ", " ,\r\n\t"} {
+		if got, err := readStoredType(bytes.ReplaceAll(compact, []byte(","), []byte(comma))); err != nil || !got.Equals(want) {
+			t.Errorf("with %q for a comma, got %#v: %v", comma, got, err)
+		}
+	}
+}

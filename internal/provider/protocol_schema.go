@@ -11,8 +11,8 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
-// A protocolSchema is that of something that server answers for itself. Its one
-// required argument is items.
+// A protocolSchema is the schema of a resource or data source that server handles
+// without the framework. Its one required argument is items.
 type protocolSchema struct {
 	version            int64
 	description        string
@@ -44,8 +44,8 @@ func (s protocolSchema) schema() *tfprotov6.Schema {
 	return &tfprotov6.Schema{Version: s.version, Block: block}
 }
 
-// A packedObject has each attribute as it came, so that a large one is decoded only
-// if it is needed, and goes back untouched. It is nil for null.
+// A packedObject keeps each attribute as MessagePack, so that a large one is decoded
+// only if it is needed, and is sent back unchanged. It is nil for a null object.
 type packedObject map[string]msgpack.RawMessage
 
 func unpack(v *tfprotov6.DynamicValue) (object packedObject, _ error) {
@@ -105,7 +105,7 @@ func (s protocolSchema) fromState(source []byte) (*tfprotov6.DynamicValue, error
 			var typed struct{ Value, Type json.RawMessage }
 			if err = json.Unmarshal(text, &typed); err == nil {
 				text = typed.Value
-				as, err = typeReader{}.read(typed.Type)
+				as, err = readStoredType(typed.Type)
 			}
 		}
 		if err == nil {

@@ -18,7 +18,17 @@ import (
 // splitFrom is the length from which a type is read member by member.
 const splitFrom = 1024
 
-// A typeReader reads each distinct type once. Items mostly share a few.
+// readStoredType reads a type from a state file, where it may be indented.
+func readStoredType(source []byte) (cty.Type, error) {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, source); err != nil {
+		return cty.NilType, err
+	}
+	return typeReader{}.read(compact.Bytes())
+}
+
+// A typeReader reads each distinct type once, since items mostly share a few. The
+// JSON must have no spaces between its tokens, which is how the CLIs send it.
 type typeReader map[string]cty.Type
 
 func (r typeReader) read(source []byte) (t cty.Type, err error) {
