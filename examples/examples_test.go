@@ -83,6 +83,28 @@ func TestAccExamples(t *testing.T) {
 	}
 }
 
+// The guide for module authors says what happens to a test that ignores its advice.
+func TestAccAdviceOnTestingAModule(t *testing.T) {
+	module, test := read(t, "modules/databases/main.tf"), read(t, "modules/databases/main.tftest.hcl")
+	t.Run("with the provider mocked", func(t *testing.T) {
+		symptom := "Invalid for_each argument"
+		if acctest.IsOpenTofu(t) {
+			symptom = "output.ids is object with no attributes"
+		}
+		acctest.Bare(t).Config(module).File("main.tftest.hcl", `mock_provider "keyed" {}`+"\n"+test).Refuses("test", symptom)
+	})
+	t.Run("with no run that tears down", func(t *testing.T) {
+		shortened, _, _ := strings.Cut(test, `run "tear_down"`)
+		w := acctest.Bare(t).Config(module).File("main.tftest.hcl", shortened)
+		w.Init()
+		out, err := w.Command(t.Context(), "test", "-no-color").CombinedOutput()
+		acctest.Says(t, string(out), "destroys a guard that protects", `terraform_data.database["orders"]`)
+		if passed := err == nil; passed != acctest.IsOpenTofu(t) {
+			t.Errorf("the test ended with %v", err)
+		}
+	})
+}
+
 func TestAccMigrationGuide(t *testing.T) {
 	w := acctest.New(t).Config(read(t, "migrate/before/main.tf"))
 	w.Apply()
