@@ -75,8 +75,18 @@ func TestLintReportsOnlyWhatIsAskedFor(t *testing.T) {
 	wantFindings(t, "--disable count-index")
 	acctest.Says(t, inProcess(t, 1, nil, "lint", "--disable", "count-indx"), "not a rule", `"count-index"`)
 	out := inProcess(t, 2, nil, "lint", "a.tf", "b.tf")
-	acctest.Says(t, out, "Over the same list: t.b (b.tf:3)")
+	acctest.Says(t, out, "The same goes for t.b (b.tf:3)")
 	acctest.NeverSays(t, out, `"name"`)
+}
+
+func TestLintPrintsEachKindOfFindingInABlock(t *testing.T) {
+	inFolder(t, map[string]string{"main.tf": `resource "t" "u" {
+  count    = length(var.disks)
+  priority = 100 + count.index
+  tags     = { rule_number = count.index }
+  name     = var.disks[count.index]
+}`})
+	acctest.Says(t, inProcess(t, 2, nil, "lint"), "priority comes from", "rule_number comes from")
 }
 
 func TestABaselineAcceptsTodaysFindingsAndNoMore(t *testing.T) {

@@ -10,15 +10,10 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// lint writes the findings that have the same fix together, with a line for each list.
+// lint writes the findings that have the same fix together.
 func (p *page) lint(result lintResult) {
 	for _, alike := range groupBy(result.Findings, func(f lint.Finding) string { return f.Rule + f.Fix }) {
-		for _, group := range groupBy(alike, func(f lint.Finding) string {
-			if f.List == "" || f.List == "a list" {
-				return placeOf(f)
-			}
-			return filepath.Dir(f.File) + "\x00" + f.List
-		}) {
+		for _, group := range groupBy(alike, sharedMessage) {
 			first := group[0]
 			p.line("%s %s %s", p.bold(placeOf(first)+":"), p.bad(first.Rule+":"), first.Message)
 			var others []string
@@ -26,12 +21,21 @@ func (p *page) lint(result lintResult) {
 				others = append(others, fmt.Sprintf("%s (%s:%d)", f.Block, message.Visible(filepath.Base(f.File)), f.Line))
 			}
 			if len(others) > 0 {
-				p.line("  Over the same list: %s.", message.ListUpTo(others, len(others)))
+				p.line("  The same goes for %s.", message.ListUpTo(others, len(others)))
 			}
 		}
 		p.line("  Fix: %s\n", alike[0].Fix)
 	}
 	p.lintTotals(result)
+}
+
+// sharedMessage is equal for findings that one message can stand for: they are about
+// the same list of one module, and say the same but for the block's name.
+func sharedMessage(f lint.Finding) string {
+	if f.List == "" || f.List == lint.UnnamedList {
+		return placeOf(f)
+	}
+	return strings.Join([]string{filepath.Dir(f.File), f.List, strings.TrimPrefix(f.Message, f.Block)}, "\x00")
 }
 
 func (p *page) lintTotals(result lintResult) {
@@ -59,7 +63,8 @@ func groupBy[T any](all []T, keyOf func(T) string) (groups [][]T) {
 	return groups
 }
 
-// annotations writes GitHub's workflow commands. What would end one is percent-encoded.
+// annotations writes GitHub's workflow commands. Characters that would end a command or
+// a property are percent-encoded.
 func (p *page) annotations(result lintResult) {
 	inMessage := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
 	text, property := strings.NewReplacer(inMessage...), strings.NewReplacer(slices.Concat(inMessage, []string{":", "%3A", ",", "%2C"})...)

@@ -18,7 +18,8 @@ type Baseline struct {
 	Findings []baselineEntry `json:"findings"`
 }
 
-// Only the fingerprint counts. The rest is for whoever reads the file.
+// A baselineEntry is matched by its fingerprint alone. The other fields are for whoever
+// reads the file.
 type baselineEntry struct {
 	Fingerprint string `json:"fingerprint"`
 	Rule        string `json:"rule"`
@@ -46,7 +47,8 @@ func ParseBaseline(source []byte) (b Baseline, err error) {
 	return b, nil
 }
 
-// Beyond returns the findings that the baseline does not have. Each entry accepts one.
+// Beyond returns the findings that the baseline does not have. Each entry accepts one
+// finding.
 func (b Baseline) Beyond(findings []Finding) []Finding {
 	accepted := map[string]int{}
 	for _, entry := range b.Findings {

@@ -36,13 +36,15 @@ func (r Rule) Link() string {
 // Rules lists every rule.
 var Rules = []Rule{countIndex, indexKey, positionDerived, unknownKey, inlineCall, unmaskedItems, guardBypass, syntax}
 
-// A fault is what a rule finds.
+// A fault is what a rule finds. It becomes a Finding unless a comment ignores it.
 type fault struct {
 	at           hcl.Range
 	message, fix string
-	// block and list name the block at fault and what it repeats over, if there are such.
+	// block names the block at fault, and list what it repeats over. Either may be
+	// empty.
 	block, list string
-	// code tells the fault from others of its rule in the same block.
+	// code goes into the fingerprint, to tell apart faults of one rule in the same
+	// block.
 	code string
 }
 
@@ -59,6 +61,9 @@ type Finding struct {
 	// Fingerprint stays the same when the code moves within its module.
 	Fingerprint string `json:"fingerprint"`
 }
+
+// UnnamedList is a Finding's List where that is not a plain reference.
+const UnnamedList = "a list"
 
 // A module is a module's source, with what several rules need of it.
 type module struct {
@@ -123,13 +128,13 @@ func (m *module) listOf(b *config.Block) string {
 	return name(f.Size)
 }
 
-// name returns an expression if it is a plain reference, which unlike a literal
-// can hold no secret.
+// name returns the text of a plain reference, or else UnnamedList. Any other expression
+// could hold a secret.
 func name(e config.Expression) string {
 	if names, ok := config.Reference(e); ok {
 		return strings.Join(names, ".")
 	}
-	return "a list"
+	return UnnamedList
 }
 
 // forEachBlock calls a check for each block that has for_each.

@@ -13,7 +13,7 @@ const moveToLocal = "Move the call to a local, and use the local in for_each."
 var inlineCall = Rule{
 	ID:      "inline-call",
 	Summary: "A keyed function is called inline in for_each",
-	Help:    "The CLI evaluates for_each again for every instance, so the whole list goes to the provider once for each. " + moveToLocal,
+	Help:    "The CLI evaluates for_each again for every instance, and sends the whole list to the provider each time. " + moveToLocal,
 	check: func(m *module) (faults []fault) {
 		m.forEachBlock(func(b *config.Block, forEach config.Expression) {
 			config.Visit(forEach, func(e config.Expression) {

@@ -62,7 +62,8 @@ func (m *module) positionsOf(b *config.Block) []position {
 			positions = append(positions, position{[]string{"each", "value"}, list})
 		}
 		for _, member := range config.MemberNames(loop.ValExpr) {
-			// One that is already a priority is reported where it is made.
+			// A member that is itself a priority is reported where it is computed, not
+			// here.
 			if holds(config.MemberOf(loop.ValExpr, member)) && !priorityName.MatchString(member) {
 				positions = append(positions, position{[]string{"each", "value", member}, list})
 			}

@@ -19,7 +19,7 @@ type silence struct {
 	first, last int
 }
 
-// silences is by file.
+// silences holds each file's comments, by the file's path.
 type silences map[string][]silence
 
 // readSilences finds the comments. One that ends a line of code is about that line. One

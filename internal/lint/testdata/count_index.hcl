@@ -28,14 +28,14 @@ resource "t" "switch" {
   name  = var.users[count.index]
 }
 
-resource "t" "fleet" {
+resource "t" "fixed" {
   count = var.size
   name  = "web-${count.index}"
 }
 
-resource "t" "one_for_each_of_the_fleet" {
-  count    = length(t.fleet)
-  instance = t.fleet[count.index].id
+resource "t" "one_for_each_fixed" {
+  count    = length(t.fixed)
+  instance = t.fixed[count.index].id
 }
 
 resource "t" "only_as_many" {
@@ -99,7 +99,7 @@ resource "t" "summed" {
 
 locals { n = range(3) }
 
-resource "t" "doubled_fleet" {
+resource "t" "doubled_fixed" {
   count = var.on ? 2 * length(local.n) : length(local.n)
   ip    = var.ips[count.index]
 }

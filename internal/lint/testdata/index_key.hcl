@@ -25,7 +25,7 @@ resource "t" "nested_map" { for_each = { for k, v in var.config.tags : k => v } 
 resource "t" "cannot_tell" { for_each = { for k, v in var.untyped : k => v } }
 resource "t" "real_key" { for_each = { for i, v in var.list : v.name => i } }
 resource "t" "index_only_selects" { for_each = { for i, v in var.list : var.defaulted[i] => v } }
-resource "t" "fleet" { for_each = { for i in range(3) : "web-${i}" => i } }
+resource "t" "fixed" { for_each = { for i in range(3) : "web-${i}" => i } }
 resource "t" "over_for_each" { for_each = { for k, v in t.map : k => v } }
 
 locals {

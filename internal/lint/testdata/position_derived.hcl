@@ -37,7 +37,7 @@ resource "t" "carried" {
   cidr     = cidrsubnet("10.0.0.0/16", 8, each.value.number)
 }
 
-resource "t" "fleet" {
+resource "t" "fixed" {
   count = 3
   cidr  = cidrsubnet("10.0.0.0/16", 8, count.index)
 }
