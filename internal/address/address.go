@@ -33,8 +33,8 @@ var (
 	errDataSource = errors.New("is a data source, which has no state to move")
 )
 
-// Parse reads an address. The error's text is a predicate, to follow the name
-// of what was read.
+// Parse reads an address. The error's text, such as "is a data source", is meant to
+// follow the name of what was read.
 func Parse(text string) (Address, error) {
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
@@ -129,7 +129,7 @@ func (a Address) InConfiguration() Address {
 	return block
 }
 
-// String writes the address as HCL reads it, with nothing a terminal obeys.
+// String writes the address as HCL reads it, with control characters escaped.
 func (a Address) String() string {
 	steps := make([]string, len(a))
 	for i, step := range a {

@@ -66,7 +66,7 @@ func Format(blocks []MovedBlock) string {
 	return strings.Join(texts, "\n")
 }
 
-// RelativeIn returns the address that an expression spells out, or nil.
+// RelativeIn returns the address that an expression consists of, or nil.
 func RelativeIn(e hcl.Expression) Relative {
 	traversal, _ := hcl.AbsTraversalForExpr(e)
 	a, _ := FromTraversal(traversal)

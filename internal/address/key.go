@@ -7,8 +7,8 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// A Key tells the instances of a resource or module apart. Index(0) and
-// Name("0") are different keys. The zero value is that of a lone instance.
+// A Key tells the instances of a resource or module apart. Index(0) and Name("0") are
+// different keys. The zero value is for a block with neither count nor for_each.
 type Key struct {
 	kind  keyKind
 	index int
@@ -29,14 +29,13 @@ func Index(i int) Key { return Key{kind: indexKey, index: i} }
 // Name returns a key as for_each gives them.
 func Name(name string) Key { return Key{kind: nameKey, name: name} }
 
-// IsNone reports whether the key is that of a lone instance.
+// IsNone reports whether the instance has no key.
 func (k Key) IsNone() bool { return k.kind == noKey }
 
 // IsName reports whether the key comes from for_each.
 func (k Key) IsName() bool { return k.kind == nameKey }
 
-// Text is the key without brackets or quotes. A lone instance counts as the
-// first.
+// Text is the key without brackets or quotes. For an instance with no key it is "0".
 func (k Key) Text() string {
 	if k.kind == nameKey {
 		return k.name

@@ -14,8 +14,8 @@ func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [flags] [-- PLAN_ARGS...]",
 		Short: "Find objects that a plan loses because of how they are addressed",
-		Long: `Find objects that are still wanted, but that a plan destroys, replaces or hands
-to another identity because of how they are addressed or numbered. Exits with 2
+		Long: `Find objects that are still wanted, but that a plan destroys, replaces or gives
+to another item because of how they are addressed or numbered. Exits with 2
 if there are any.`,
 		Example: `  ` + program + ` check -- -var-file=prod.tfvars
   terraform plan -out=tfplan && ` + program + ` check --plan tfplan`,

@@ -47,7 +47,7 @@ It never applies. Exits with 2 if some blocks were left.`,
 			return err
 		}
 		if f.DryRun {
-			if err := output.printProduct(cmd, result.Diff); err != nil {
+			if err := output.printPayload(cmd, result.Diff); err != nil {
 				return err
 			}
 		}
@@ -56,7 +56,7 @@ It never applies. Exits with 2 if some blocks were left.`,
 	return cmd
 }
 
-// mostIndexes is where moved blocks would add minutes to every plan.
+// mostIndexes bounds --up-to. That many moved blocks add minutes to every plan.
 const mostIndexes = 5000
 
 func settleFixFlags(f *migrate.Fix, hasUpTo bool) error {

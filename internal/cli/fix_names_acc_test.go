@@ -31,7 +31,7 @@ func TestAccFixWithNames(t *testing.T) {
 				w := acctest.Bare(t).Config(testdata(t, "names/"+name+".tf"))
 				w.Apply()
 				if name == "labels" && kind == "plain" {
-					unchangedBy(t, w.Dir, func() { acctest.Says(t, run(t, w, 2, "fix", args...), "takes the provider's memory") })
+					unchangedBy(t, w.Dir, func() { acctest.Says(t, run(t, w, 2, "fix", args...), "takes keyed_slots") })
 					return
 				}
 				out := run(t, w, 0, "fix", args...)

@@ -84,7 +84,7 @@ func TestFixLeavesWhatItCannotConvertEverywhere(t *testing.T) {
 		"a moved block takes t.u from a key to an index":  {"old.tf": "moved {\n from = t.u[\"0\"]\n to = t.u[0]\n}"},
 		"replace_triggered_by on a computed index of t.u": {"v.tf": "resource \"t\" \"v\" {\n count = 2\n lifecycle { replace_triggered_by = [t.u[count.index]] }\n}"},
 		"a loop variable called each":                     {"main.tf": strings.Replace(listed, "var.names[count.index]", "[for each in [1] : var.names[count.index]]", 1)},
-		"not plainly just 0, 1, 2":                        {"main.tf": `resource "t" "u" { for_each = { for i, v in ["a", "b"] : "${i}-${v}" => v } }`},
+		"may not be just 0, 1, 2":                         {"main.tf": `resource "t" "u" { for_each = { for i, v in ["a", "b"] : "${i}-${v}" => v } }`},
 		"comes from a registry or a repository": {
 			"main.tf": `module "m" { source = "a/b/c" }`, ".terraform/modules/m/main.tf": listed,
 			".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Dir":".terraform/modules/m"}]}`,

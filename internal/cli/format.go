@@ -52,7 +52,7 @@ func (c *choice) Set(name string) error {
 	return nil
 }
 
-// print writes a result as JSON or as text, and ends the command by whether it is
+// print writes a result as JSON or as text. It returns errFindings unless the result is
 // clean.
 func (f *format) print(cmd *cobra.Command, document any, clean bool, text func(*page)) (err error) {
 	if out := cmd.OutOrStdout(); f.name != formatJSON && f.name != formatSARIF {
@@ -68,9 +68,10 @@ func (f *format) print(cmd *cobra.Command, document any, clean bool, text func(*
 	return err
 }
 
-// printProduct sends a diff or a script to standard output alone, so that another program
-// can read it, and the summary that follows to standard error. JSON holds both.
-func (f *format) printProduct(cmd *cobra.Command, text string) error {
+// printPayload writes a diff or a script to standard output, so that another program can
+// read it, and sends the summary that follows to standard error. With JSON it does
+// nothing, since the document holds both.
+func (f *format) printPayload(cmd *cobra.Command, text string) error {
 	if f.name == formatJSON {
 		return nil
 	}

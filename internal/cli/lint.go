@@ -29,7 +29,7 @@ func newLintCommand() *cobra.Command {
 	}
 	cmd := &cobra.Command{
 		Use:   "lint [flags] [PATH...]",
-		Short: "Find position used as identity in the source",
+		Short: "Find the blocks in the source that depend on an item's position",
 		Long: `Read the given files, and the modules in the given folders and below, with no
 init, and report:
 

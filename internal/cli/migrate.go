@@ -66,7 +66,7 @@ the plan is not yet safe to apply.`,
 func printCommands(cmd *cobra.Command, m migrate.Migration, shell script.Shell, output *format) error {
 	result, err := m.Commands(cmd.Context(), shell)
 	if err == nil {
-		err = output.printProduct(cmd, result.Script)
+		err = output.printPayload(cmd, result.Script)
 	}
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func addPlanner(cmd *cobra.Command) *migrate.Planner {
 			}
 			return message.Error(fmt.Sprintf("Unexpected argument %s.", message.Quote(withoutValue(args[0]))), remedy)
 		case len(forPlanOnly) > 0 && !p.PlansItself():
-			return message.Error("The arguments after -- are for plan, which does not run with --plan.", "Leave them out. Only -var and -var-file are of use to a saved plan.")
+			return message.Error("The arguments after -- are for plan, which does not run with --plan.", "Leave them out. Only -var and -var-file apply to a saved plan.")
 		case p.PlansItself() && cmd.Flags().Changed("plan"):
 			return message.Error("--plan is empty.", "Give a file, or - for standard input.")
 		}

@@ -20,7 +20,7 @@ type page struct {
 
 func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
-// entry writes one line about an instance, under a word that classes it.
+// entry writes one line about an instance, after a label such as "shift".
 func (p *page) entry(paint func(string) string, class, format string, args ...any) {
 	p.line("  %s %s", paint(fmt.Sprintf("%-10s", class)), fmt.Sprintf(format, args...))
 }
@@ -162,7 +162,7 @@ func whatWasWritten(result migrate.Result) string {
 	case result.Proven:
 		return fmt.Sprintf("Wrote %s, and proved the moves with another plan.", result.File)
 	case result.Replanned:
-		return fmt.Sprintf("Wrote %s. The CLI makes the moves, but they do not save every object.", result.File)
+		return fmt.Sprintf("Wrote %s. The CLI makes the moves, but some objects would still be lost.", result.File)
 	default:
 		return fmt.Sprintf("Wrote %s. The moves are not proven: plan again, and run check on that plan.", result.File)
 	}
@@ -210,7 +210,7 @@ func shiftSentence(collection address.Address, s match.Shift) string {
 		sentence += ", replacing " + s.Replaces
 	}
 	if s.InPlace {
-		return sentence + ". The object there is kept, and changes hands."
+		return sentence + ". The object there is kept, and passes to another item."
 	}
 	return sentence + "."
 }

@@ -32,14 +32,14 @@ func (p *page) converted(families []migrate.ConvertedFamily) (blocks int) {
 	}
 	p.line("%s", p.bold("Converted"))
 	for _, alike := range groupBy(families, func(f migrate.ConvertedFamily) string { return f.Keys + f.WhyNumbers }) {
-		blocks += p.alike(alike)
+		blocks += p.similarFamilies(alike)
 	}
 	p.line("")
 	return blocks
 }
 
-// alike writes families that have the same kind of key for the same reason.
-func (p *page) alike(families []migrate.ConvertedFamily) (blocks int) {
+// similarFamilies writes families that have the same kind of key for the same reason.
+func (p *page) similarFamilies(families []migrate.ConvertedFamily) (blocks int) {
 	const mostShown = 4
 	margin := "  "
 	if why := families[0].WhyNumbers; why != "" {
@@ -58,7 +58,7 @@ func (p *page) alike(families []migrate.ConvertedFamily) (blocks int) {
 		}
 	}
 	if unshown > 0 {
-		p.line("%sAnd %s, likewise. --format json lists them.", margin, message.Count(unshown, "other block"))
+		p.line("%sAnd %s. --format json lists them.", margin, message.Count(unshown, "other block"))
 	}
 	return blocks
 }
@@ -110,7 +110,7 @@ func (p *page) whatNext(result migrate.FixResult) {
 		p.line("The moves to names in %s are for this state alone. Delete them once it has been applied.", result.StateFile)
 	}
 	if covers > 0 {
-		p.line("The moves to numbers fit every state with up to %s in a list. One with more is warned, and needs migrate.", message.Count(covers, "item"))
+		p.line("The moves to numbers fit every state with up to %s in a list. A longer list gets a warning, and needs migrate.", message.Count(covers, "item"))
 	}
 	switch {
 	case len(result.Collections) > 0:

@@ -72,7 +72,7 @@ No command edits state. Exit status: 0 clean, 1 could not run, 2 findings.`,
 	}
 }
 
-// visibleLines escapes what a terminal would obey, but keeps the lines.
+// visibleLines escapes control characters, except the line breaks.
 func visibleLines(text string) string {
 	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
 	for i, line := range lines {

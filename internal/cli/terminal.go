@@ -36,8 +36,8 @@ func (p palette) good(text string) string { return p.paint(32, text) }
 
 func (p palette) unsure(text string) string { return p.paint(33, text) }
 
-// showProgress names a slow step on a terminal. It does not redraw the line,
-// because the CLI may ask for a code there.
+// showProgress names a slow step on a terminal. It does not redraw the line, because the
+// CLI may prompt there, as for an MFA code.
 func showProgress(w io.Writer, task string) {
 	if isTerminal(w) {
 		fmt.Fprintf(w, "%s...\n", message.Visible(task))

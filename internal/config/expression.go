@@ -38,8 +38,8 @@ func NamesIn(traversal hcl.Traversal) []string {
 	return names
 }
 
-// PlainReference is Reference for one that has no index, so that it names the
-// whole of something.
+// PlainReference returns the names in a reference that has no index, such as var.users.
+// For any other expression it returns nil.
 func PlainReference(e Expression) []string {
 	if t, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && len(NamesIn(t.Traversal)) == len(t.Traversal) {
 		return NamesIn(t.Traversal)
@@ -67,7 +67,8 @@ func Lookup(e Expression) (list, index Expression, ok bool) {
 	return nil, nil, false
 }
 
-// MemberOf returns an attribute of an object that is written out, or nil.
+// MemberOf returns an attribute of an object literal, or of a merge of those. It is nil
+// if there is no such attribute.
 func MemberOf(e Expression, name string) Expression {
 	if arguments, ok := CallTo(e, "merge"); ok {
 		for _, argument := range slices.Backward(arguments) {
@@ -113,7 +114,7 @@ func Visit(node hclsyntax.Node, visit func(Expression)) {
 	})
 }
 
-// MemberNames returns the names in an object that is written out.
+// MemberNames returns the attribute names of an object literal, or of a merge of those.
 func MemberNames(e Expression) []string {
 	var names []string
 	arguments, _ := CallTo(e, "merge")

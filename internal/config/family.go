@@ -8,13 +8,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// A Family is the blocks of a module that count over the same thing, on/off
-// conditions aside, and whose instances stand for a list's items. So an instance is
-// identified by its item's position.
+// A Family is the blocks of a module that have one instance for each item of the same
+// list, and know the item only by its position. Members may differ in the conditions
+// that switch them on, as in count = var.create ? length(var.users) : 0.
 type Family struct {
-	// Size is how many instances a member has when it is on.
+	// Size is how many instances a member has when it is switched on.
 	Size Expression
-	// List is set if Size is just its length.
+	// List is L if Size is just length(L), and otherwise nil.
 	List    Expression
 	Members []*Member
 }
@@ -40,16 +40,18 @@ func (m *Member) IsIndex(s Site) bool {
 	return s.Is("each", "key")
 }
 
-// An IndexLookup is such as list[count.index] or element(list, count.index).
+// An IndexLookup is an expression such as list[count.index] or element(list,
+// count.index).
 type IndexLookup struct {
 	Expression
 	Collection, Index Expression
-	// Site is the index inside it, and Level where the lookup is among its parents.
+	// Site is the count.index or each.key inside the lookup. The lookup itself is
+	// Site.Parents[Level].
 	Site  Site
 	Level int
 }
 
-// IsPlain reports whether the index is the instance's own, with nothing done to it.
+// IsPlain reports whether the index is just count.index or each.key, with no arithmetic.
 func (l IndexLookup) IsPlain() bool { return Unwrap(l.Index) == Expression(l.Site.ScopeTraversalExpr) }
 
 // Wraps reports whether it starts over at the end of a list that is too short.
@@ -123,7 +125,7 @@ func (m *Module) memberFor(b *Block) *Member {
 	return member
 }
 
-// describeSize is the same for sizes that are plainly equal.
+// describeSize returns a text that is the same for sizes that are plainly equal.
 func (m *Module) describeSize(size, list Expression) string {
 	if list == nil {
 		return m.normalised(size, nil)
@@ -131,8 +133,8 @@ func (m *Module) describeSize(size, list Expression) string {
 	return "length of " + m.Canonical(list)
 }
 
-// Canonical writes an expression without its layout, and through any local that is
-// only another name for something.
+// Canonical writes an expression without its spaces and comments. It replaces a local
+// that is only another name for something with that thing.
 func (m *Module) Canonical(e Expression) string {
 	for s := m.Search(); ; {
 		e = Unwrap(e)
@@ -156,19 +158,22 @@ func (m *Module) listOfLength(size Expression) Expression {
 	return Unwrap(arguments[0])
 }
 
-// standsForItems tells a family from a fleet, whose instances are all alike.
+// standsForItems reports whether the blocks' instances stand for distinct items. They do
+// not under a fixed count, such as count = 3, where all are alike.
 func (m *Module) standsForItems(f *Family) bool {
 	if slices.ContainsFunc(f.Members, func(member *Member) bool { return !member.HasCount() }) {
 		return true
 	}
 	if len(m.ListsCounted(f.Size)) > 0 {
-		// "seat-${count.index}" alone takes nothing from the list but its length.
+		// A block that uses the index only in a label, such as "seat-${count.index}",
+		// takes nothing from the list but its length.
 		return slices.ContainsFunc(f.Members, func(member *Member) bool {
 			return len(member.Lookups) > 0 || !slices.ContainsFunc(Sites(member.Body), member.IsIndex)
 		})
 	}
-	// The number is given apart from the list, as it must be for unknown IDs. A list
-	// that the index wraps round is a pool, unless the number is named after it.
+	// The count may be a variable of its own, as it must be for a list of unknown IDs.
+	// But a list that element() cycles through is a shared pool, not the items, unless
+	// the count is named after it, as subnet_count is after subnets.
 	number := PlainReference(f.Size)
 	return !m.isConstant(f.Size) && slices.ContainsFunc(f.Members, func(member *Member) bool {
 		return slices.ContainsFunc(member.Lookups, func(l IndexLookup) bool {
@@ -179,8 +184,8 @@ func (m *Module) standsForItems(f *Family) bool {
 	})
 }
 
-// isConstant reports whether a size is made of literal numbers, whatever chooses
-// between them.
+// isConstant reports whether a size is made only of literal numbers, even if a condition
+// chooses between them.
 func (m *Module) isConstant(size Expression) bool { return !m.Search().varies(size) }
 
 func (s Search) varies(size Expression) bool {
@@ -220,7 +225,7 @@ func (s Search) listsCounted(size Expression) (lists []Expression) {
 		case *hclsyntax.TupleConsExpr:
 			operands = t.Exprs
 		}
-		if arguments, ok := CallTo(e, "length"); ok && !s.apart().IsFixedCount(arguments[0]) {
+		if arguments, ok := CallTo(e, "length"); ok && !s.fork().IsFixedCount(arguments[0]) {
 			lists = append(lists, arguments[0])
 		}
 		// min(1, n) is a switch.

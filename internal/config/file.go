@@ -54,7 +54,8 @@ type File struct {
 	Body *hclsyntax.Body
 	// native is the text that Body was parsed from.
 	native []byte
-	// origins has, for each line of that text, its place in a JSON file.
+	// origins has, for each line of native, the place in the JSON file that it came
+	// from.
 	origins []hcl.Pos
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// A KeyTest looks at what makes a key, or a whole list of keys, and at the for
-// expression around it, which may be nil.
+// A KeyTest is given an expression that makes a key, or a whole list of keys, and the
+// for expression around it, which may be nil.
 type KeyTest func(key Expression, loop *hclsyntax.ForExpr) bool
 
 // AnyKey reports whether the test holds for any of the keys of a for_each.

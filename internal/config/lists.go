@@ -34,7 +34,7 @@ func (s Search) IsList(e Expression) bool {
 }
 
 // isUsedAsList reports whether the module does something to e that only a list allows.
-// That is all there is to go by for the result of yamldecode, or a variable with no type.
+// That is the only clue for the result of yamldecode, or a variable with no type.
 func (m *Module) isUsedAsList(e Expression) bool {
 	if m.usedAsLists == nil {
 		m.usedAsLists = map[string]bool{}
@@ -53,7 +53,8 @@ func (m *Module) noteListUse(e Expression) {
 	}
 	switch t := e.(type) {
 	case *hclsyntax.SplatExpr:
-		// With a name after it. A bare [*] also makes a list of one thing.
+		// Only a splat with an attribute after it counts. A bare [*] also turns a single
+		// value into a list.
 		if _, hasSteps := t.Each.(*hclsyntax.RelativeTraversalExpr); hasSteps && PlainReference(t.Source) != nil {
 			if b, _ := m.BlockOf(PlainReference(t.Source)); b == nil {
 				m.usedAsLists[m.Canonical(t.Source)] = true
@@ -121,15 +122,16 @@ func (m *Module) PositionIn(loop *hclsyntax.ForExpr) (string, Expression) {
 	if list := m.Search().ListIndexed(loop.CollExpr); list != nil {
 		return loop.ValVar, list
 	}
-	if m.Search().IsList(loop.CollExpr) || m.countsThroughDecoded(loop) {
+	if m.Search().IsList(loop.CollExpr) || m.indexesDecodedList(loop) {
 		return loop.KeyVar, loop.CollExpr
 	}
 	return "", nil
 }
 
-// countsThroughDecoded reports whether a for expression goes through a decoded file, and
-// takes each key for an index: it calls it one, or does arithmetic with it.
-func (m *Module) countsThroughDecoded(loop *hclsyntax.ForExpr) bool {
+// indexesDecodedList reports whether a for expression goes through a decoded file and
+// treats its key variable as an index, by naming it like one or by doing arithmetic with
+// it.
+func (m *Module) indexesDecodedList(loop *hclsyntax.ForExpr) bool {
 	isDecoded := m.Search().MayBe(loop.CollExpr, func(e Expression) bool {
 		if part, ok := e.(*hclsyntax.RelativeTraversalExpr); ok {
 			e = part.Source

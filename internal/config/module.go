@@ -24,8 +24,8 @@ type Expression = hclsyntax.Expression
 type Module struct {
 	Dir   string
 	Files []*File
-	// Companions are the files that may refer to the module's blocks, but are not
-	// read with it: its tests, and those for the other CLI.
+	// Companions are the files that may refer to the module's blocks, but are not part
+	// of it: its tests, and the files that only the other CLI reads.
 	Companions []*File
 	// Problems has an entry for each file that could not be read.
 	Problems []Problem

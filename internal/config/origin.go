@@ -11,7 +11,7 @@ import (
 // the first plan of a fresh state, because it is taken from a resource. The part is
 // a path of attribute names, and is empty for the whole element.
 func (c *Call) MayBeUnknown(list Expression, path []string) bool {
-	return tracer{call: c, depth: new(int)}.trace(list, append([]string{anyElement}, path...))
+	return tracer{call: c, steps: new(int)}.trace(list, append([]string{anyElement}, path...))
 }
 
 // anyElement is a step into a list.
@@ -22,13 +22,14 @@ type tracer struct {
 	call *Call
 	// loops holds the collection that each loop variable in scope goes through.
 	loops map[string]Expression
-	// depth bounds the work, since locals may form a cycle.
-	depth *int
+	// steps counts the expressions visited. It is bounded, since locals may form a
+	// cycle.
+	steps *int
 }
 
 func (t tracer) trace(e Expression, path []string) bool {
 	const mostSteps = 10_000
-	if *t.depth++; *t.depth > mostSteps {
+	if *t.steps++; *t.steps > mostSteps {
 		return true
 	}
 	e = Unwrap(e)
@@ -50,7 +51,7 @@ func (t tracer) trace(e Expression, path []string) bool {
 			return within([]Expression{MemberOf(e, path[0])}, path[1:])
 		}
 	case *hclsyntax.ForExpr:
-		inner := tracer{t.call, maps.Clone(t.loops), t.depth}
+		inner := tracer{t.call, maps.Clone(t.loops), t.steps}
 		if inner.loops == nil {
 			inner.loops = map[string]Expression{}
 		}
@@ -84,14 +85,14 @@ func (t tracer) traceReference(e *hclsyntax.ScopeTraversalExpr, path []string) b
 	case len(names) < 2:
 		return false
 	case names[0] == "local":
-		return m.Locals[names[1]] != nil && tracer{call: t.call, depth: t.depth}.trace(m.Locals[names[1]], rest(2))
+		return m.Locals[names[1]] != nil && tracer{call: t.call, steps: t.steps}.trace(m.Locals[names[1]], rest(2))
 	case names[0] == "var":
 		given := t.call.Parent != nil && t.call.Block.Argument(names[1]) != nil
-		return given && tracer{call: t.call.Parent, loops: t.call.repeatedOver(), depth: t.depth}.trace(t.call.Block.Argument(names[1]), rest(2))
+		return given && tracer{call: t.call.Parent, loops: t.call.repeatedOver(), steps: t.steps}.trace(t.call.Block.Argument(names[1]), rest(2))
 	case b != nil && b.Type == "data":
 		// A data source is read while planning, unless it waits for a resource.
 		return slices.ContainsFunc(Sites(b.Body), func(s Site) bool {
-			return !s.IsBound() && tracer{call: t.call, depth: t.depth}.trace(s.ScopeTraversalExpr, nil)
+			return !s.IsBound() && tracer{call: t.call, steps: t.steps}.trace(s.ScopeTraversalExpr, nil)
 		})
 	default:
 		return b != nil

@@ -8,11 +8,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// A repetition is a count or for_each taken apart: a size, and the conditions under
-// which the block has that many instances and not none.
+// A repetition is a count or for_each, split into a size and the conditions that switch
+// the block on.
 type repetition struct {
 	size Expression
-	// Conditions must all hold. Each is described so that equal ones compare equal.
+	// Conditions must all hold for the block to have instances. They are normalised, so
+	// that equal conditions have equal text.
 	Conditions []string
 	// SizeName is the local that holds the size, if one does.
 	SizeName string
@@ -25,8 +26,8 @@ type repetition struct {
 // IndexKeyed is a for_each that has an entry for each position in a list.
 type IndexKeyed struct {
 	List Expression
-	// HoldsItems is set if each.value is the item as it is in the list, and IsSet if
-	// it is the key.
+	// HoldsItems is set if each.value is the list's item, unchanged. IsSet is set if
+	// for_each is a set, so that each.value is the key.
 	HoldsItems, IsSet bool
 }
 
@@ -47,7 +48,8 @@ func isNumber(e Expression, n int64) bool {
 	return ok && literal.Val.RawEquals(cty.NumberIntVal(n))
 }
 
-// Switch takes "c ? x : 0" apart, or "c ? x : {}". negated is set if x comes last.
+// Switch splits an on/off conditional, such as "c ? x : 0" or "c ? x : {}", into c and
+// x. negated is set if x is the false result.
 func Switch(e Expression) (condition, whenOn Expression, negated, ok bool) {
 	conditional, ok := Unwrap(e).(*hclsyntax.ConditionalExpr)
 	isOff := func(result Expression) bool { return isNumber(result, 0) || isEmptyCollection(result) }
@@ -62,10 +64,10 @@ func Switch(e Expression) (condition, whenOn Expression, negated, ok bool) {
 
 func (s Search) repetitionOf(b *Block) (repetition, bool) {
 	if count := b.Argument("count"); s.Once(count) {
-		return s.takeApart(count), true
+		return s.splitRepetition(count), true
 	}
 	if forEach := b.Argument("for_each"); s.Once(forEach) {
-		r := s.takeApart(forEach)
+		r := s.splitRepetition(forEach)
 		if r.Leader == nil {
 			r.IndexKeyed = s.indexKeyed(r.size)
 		}
@@ -74,34 +76,34 @@ func (s Search) repetitionOf(b *Block) (repetition, bool) {
 	return repetition{}, false
 }
 
-func (s Search) takeApart(e Expression) repetition {
+func (s Search) splitRepetition(e Expression) repetition {
 	e = Unwrap(e)
 	on := func(r repetition, conditions ...string) repetition {
-		// "length(L) > 0 ? length(L) : 0" has no condition to speak of.
+		// In "length(L) > 0 ? length(L) : 0" the condition changes nothing.
 		size := s.normalised(r.size, nil)
 		r.Conditions = append(r.Conditions, slices.DeleteFunc(conditions, func(c string) bool { return c == size+">0" || c == size+"!=0" })...)
 		return r
 	}
 	if condition, whenOn, negated, ok := Switch(e); ok {
-		return on(s.takeApart(whenOn), s.conjuncts(condition, negated)...)
+		return on(s.splitRepetition(whenOn), s.conjuncts(condition, negated)...)
 	}
 	if names := PlainReference(e); len(names) == 2 && names[0] == "local" && s.Once(s.Locals[names[1]]) {
-		r := s.takeApart(s.Locals[names[1]])
+		r := s.splitRepetition(s.Locals[names[1]])
 		r.SizeName = cmp.Or(r.SizeName, names[1])
 		return r
 	}
 	if product, ok := e.(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply {
 		for _, factors := range [][2]Expression{{product.LHS, product.RHS}, {product.RHS, product.LHS}} {
-			if toggle := s.apart().takeApart(factors[0]); isNumber(toggle.size, 1) {
-				return on(s.takeApart(factors[1]), toggle.Conditions...)
+			if toggle := s.fork().splitRepetition(factors[0]); isNumber(toggle.size, 1) {
+				return on(s.splitRepetition(factors[1]), toggle.Conditions...)
 			}
 		}
 	}
 	if arguments, ok := CallTo(e, "try"); ok && len(arguments) == 2 && isNumber(arguments[1], 0) {
-		return on(s.takeApart(arguments[0]), "can "+s.normalised(arguments[0], nil))
+		return on(s.splitRepetition(arguments[0]), "can "+s.normalised(arguments[0], nil))
 	}
 	if arguments, ok := CallTo(e, "nonsensitive"); ok {
-		return s.takeApart(arguments[0])
+		return s.splitRepetition(arguments[0])
 	}
 	if leader := s.blockRepeatedOver(e); leader != nil {
 		if r, ok := s.repetitionOf(leader); ok {
@@ -199,4 +201,6 @@ func (s Search) positionsOf(e Expression) Expression {
 }
 
 // HasConditions reports whether a count or for_each can be switched off.
-func (m *Module) HasConditions(e Expression) bool { return len(m.Search().takeApart(e).Conditions) > 0 }
+func (m *Module) HasConditions(e Expression) bool {
+	return len(m.Search().splitRepetition(e).Conditions) > 0
+}

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// A Search asks one question of an expression, and follows locals, parentheses
-// and both arms of a conditional to do so. It follows each local once, so
-// neither a cycle nor a local that is used many times can hold it up.
+// A Search asks one question of an expression, and follows locals, parentheses and both
+// results of a conditional to do so. It follows each local only once, so it ends on a
+// cycle, and stays fast when a local is used many times.
 type Search struct {
 	*Module
 	followed map[Expression]bool
@@ -44,9 +44,9 @@ func (s Search) MayBe(e Expression, test func(Expression) bool) bool {
 	return test(e)
 }
 
-// apart returns a search for a side question. It leaves this one as it is, and
-// still ends on a cycle.
-func (s Search) apart() Search { return Search{s.Module, maps.Clone(s.followed)} }
+// fork returns a copy of the search for a separate question. What the copy follows does
+// not count as followed in the original.
+func (s Search) fork() Search { return Search{s.Module, maps.Clone(s.followed)} }
 
 // Once reports whether this is the search's first visit to a definition.
 func (s Search) Once(definition Expression) bool {
@@ -55,8 +55,8 @@ func (s Search) Once(definition Expression) bool {
 	return first
 }
 
-// BuiltFrom reports whether a value that passes the test goes into the text or
-// number that e makes. One that only selects from a collection does not.
+// BuiltFrom reports whether a value that passes the test becomes part of the text or
+// number that e makes. A value that is only used as an index does not.
 func (s Search) BuiltFrom(e Expression, test func(Expression) bool) bool {
 	return s.MayBe(e, func(e Expression) bool {
 		var operands []Expression

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// A Site is a reference, and where it stands.
+// A Site is a reference, together with the syntax around it.
 type Site struct {
 	*hclsyntax.ScopeTraversalExpr
 	// Parents has the nodes around it, the innermost first.
@@ -69,7 +69,8 @@ func (s Site) Parent(level int) hclsyntax.Node {
 // a dynamic block around it.
 func (s Site) IsBound() bool { return s.Binds(s.Traversal.RootName()) }
 
-// Binds reports whether a name is such a variable where the reference stands.
+// Binds reports whether a for expression or a dynamic block around the reference has a
+// variable of that name.
 func (s Site) Binds(name string) bool {
 	for level, parent := range s.Parents {
 		switch p := parent.(type) {
@@ -137,9 +138,9 @@ func (m *Module) Target(s Site) (*Block, hcl.Traversal) {
 	return b, s.Traversal[len(names)-len(rest):]
 }
 
-// DependsOn reports whether a node refers, directly or through locals and other
-// blocks, to a block or variable that passes the test. extra may give a block more
-// to depend on.
+// DependsOn reports whether a node refers, directly or through locals and other blocks,
+// to a block or variable that passes the test. extra, if set, returns further
+// expressions that a block is taken to depend on.
 func (m *Module) DependsOn(node hclsyntax.Node, test func(*Block) bool, extra func(*Block) []Expression) bool {
 	seen := map[hclsyntax.Node]bool{}
 	for pending := []hclsyntax.Node{node}; len(pending) > 0; {
@@ -169,7 +170,8 @@ func (m *Module) DependsOn(node hclsyntax.Node, test func(*Block) bool, extra fu
 	return false
 }
 
-// namesIn returns the names in each reference that leads out of a node.
+// namesIn returns the names in each of a node's references, except those to its own loop
+// variables.
 func (m *Module) namesIn(node hclsyntax.Node) [][]string {
 	all, known := m.references[node]
 	if !known {

@@ -14,8 +14,9 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// Journal is the file, in the current directory, in which a transaction keeps
-// what it would take to undo it. One that is still there was killed.
+// Journal is the file, in the current directory, in which a transaction keeps what it
+// needs to undo its changes. If it exists when a command starts, an earlier run was
+// killed.
 const Journal = ".keyed-undo.json"
 
 // A Transaction changes files, and then either keeps all of its changes or none.
@@ -29,7 +30,8 @@ type entry struct {
 	Original []byte `json:"original"`
 	// Written has the digest of each content that the transaction gave the file.
 	Written []string `json:"written"`
-	// Foreign is set for a file that another program writes for the transaction.
+	// Foreign is set for a file that another program writes during the transaction, as
+	// init does the lock file.
 	Foreign bool `json:"foreign"`
 
 	current []byte
@@ -74,7 +76,8 @@ func (t *Transaction) Write(changes ...Change) error {
 	return nil
 }
 
-// Watch has a file restored with the rest, whatever another program makes of it.
+// Watch records a file that another program is about to change, so that an undo restores
+// it too.
 func (t *Transaction) Watch(path string) error {
 	original, err := Read(path)
 	if err != nil {
@@ -123,8 +126,8 @@ func (t *Transaction) close() error {
 	return replace(Journal, nil)
 }
 
-// restore returns the files that it put back. One that a person has edited since
-// is theirs to merge, so its original goes beside it.
+// restore puts the files back, and returns those that it changed. A file that a person
+// has edited since is left alone, and its original is saved beside it.
 func (t *Transaction) restore() (restored []string, _ error) {
 	var problems message.Problems
 	for _, e := range t.entries {

@@ -7,8 +7,8 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// An absence is a group of places that are missing for the same reason. One
-// bad header would otherwise be reported for every row.
+// An absence is a group of attributes that are missing for the same reason. Grouping
+// them keeps one bad CSV header from being reported once for every row.
 type absence struct {
 	places []string
 	cause  string
@@ -33,8 +33,8 @@ func (k *keyer) reportAbsences() {
 	}
 }
 
-// explainAbsence says why an item has nothing at a path, when no damaged form
-// of the name is there either.
+// explainAbsence says why an item has nothing at a path. It is for the cases that
+// damagedName does not explain.
 func explainAbsence(p path, found lookup, siblings []item) string {
 	const remedy = "Add it, correct the key, or set if_null to the text that should stand for it."
 	wanted, names := found.rest[0].name, memberNames(found.value)
@@ -49,7 +49,8 @@ func explainAbsence(p path, found lookup, siblings []item) string {
 	case len(names) == 0:
 		return remedy
 	case len(found.taken) == 0 && isAllText(found.value):
-		// In a table with no header the names are a row of data, secrets and all.
+		// In a CSV file with no header, the names are a row of data, which may hold
+		// secrets.
 		return remedy + " If this is a CSV file, check that its first line is the header."
 	default:
 		return fmt.Sprintf("%s The attributes there are %s.", remedy, message.List(message.QuoteAll(names)))

@@ -6,22 +6,23 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// blamed gathers problems from several arguments. The CLI can underline only
-// one, which is the first to have had any.
-type blamed struct {
+// argumentProblems gathers problems from several arguments. The CLI can underline only
+// one argument, so the error points at the first that had a problem.
+type argumentProblems struct {
 	message.Problems
 	argument int
-	settled  bool
+	assigned bool
 }
 
-// blame names the argument that the problems so far belong to.
-func (b *blamed) blame(argument int) {
-	if !b.settled && b.Len() > 0 {
-		b.argument, b.settled = argument, true
+// assignTo points the error at an argument, if there are problems and it does not point
+// at an earlier argument yet.
+func (b *argumentProblems) assignTo(argument int) {
+	if !b.assigned && b.Len() > 0 {
+		b.argument, b.assigned = argument, true
 	}
 }
 
-func (b *blamed) err() error {
+func (b *argumentProblems) err() error {
 	if err := b.Err(); err != nil {
 		return function.NewArgError(b.argument, err)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// placesInClash bounds a message about a very common key.
+// placesInClash is how many positions a message lists for one repeated key.
 const placesInClash = 100
 
 // repeats returns the groups of two or more indexes below n that share an
@@ -33,8 +33,8 @@ func repeats(n int, identity func(int) string) [][]int {
 	return groups
 }
 
-// resolveClashes marks the repeats that may share an entry, and reports the
-// rest.
+// resolveClashes finds the items that share a key. It marks those that on_duplicate lets
+// share an entry, and reports the rest.
 func (k *keyer) resolveClashes(items []item) {
 	identity := func(i int) string { return items[i].key }
 	if k.spec.letterCase == caseUnique && k.spec.hash == 0 {
@@ -94,7 +94,7 @@ func (k *keyer) clashRemedy(clash []item, identical bool) string {
 	if identical && !slices.ContainsFunc(clash, func(it item) bool { return !it.value.IsWhollyKnown() }) {
 		return fmt.Sprintf(`They are identical. %s, or set on_duplicate = "merge_identical".`, remove)
 	}
-	if cause := k.spellingCause(clash); cause != "" {
+	if cause := k.explainFormatClash(clash); cause != "" {
 		return cause
 	}
 	others := k.otherDifferences(clash)
@@ -102,14 +102,15 @@ func (k *keyer) clashRemedy(clash []item, identical bool) string {
 	case len(others) > 0:
 		return fmt.Sprintf("They differ in %s. %s%s.", message.List(message.QuoteAll(others)), remove, k.widerKey(clash, others))
 	case identical:
-		return fmt.Sprintf("They are alike in everything that is known so far. %s, or add an attribute that tells them apart to the key.", remove)
+		return fmt.Sprintf("They are equal in everything that is known so far. %s, or add an attribute that tells them apart to the key.", remove)
 	default:
 		return fmt.Sprintf("They are written differently, but only in what this key ignores, such as a value's type or a list's order. %s, or rename it.", remove)
 	}
 }
 
-// spellingCause explains a clash between items whose parts do differ.
-func (k *keyer) spellingCause(clash []item) string {
+// explainFormatClash explains a clash between items whose parts differ but give the same
+// text. It is empty if their parts are equal.
+func (k *keyer) explainFormatClash(clash []item) string {
 	first := encode(clash[0].parts)
 	if !slices.ContainsFunc(clash, func(it item) bool { return encode(it.parts) != first }) {
 		return ""

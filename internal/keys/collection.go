@@ -12,7 +12,8 @@ import (
 // An item is one element of a collection.
 type item struct {
 	value cty.Value
-	// collection is the place of what holds the item.
+	// collection is how messages name the collection that holds the item, such as
+	// "items".
 	collection string
 	index      int
 	// name is the item's own key, if its collection is a map or an object.

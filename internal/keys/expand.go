@@ -15,7 +15,8 @@ import (
 type node struct {
 	item
 	children map[*level][]*node
-	// shown is the item less the collections that later levels consumed.
+	// shown is the item as rows show it: without the collections that later levels
+	// expand.
 	shown cty.Value
 	// rows is the number of rows that the node and its children make.
 	rows int
@@ -52,7 +53,7 @@ func ExpandKeys(arguments []cty.Value) (cty.Value, error) {
 
 // expandRows returns the rows, and whether they are all known and there is no error.
 func expandRows(arguments []cty.Value, withItems bool) (rows []row, levels []*level, known bool, err error) {
-	var report blamed
+	var report argumentProblems
 	if len(arguments) > limit.Depth {
 		report.Add(fmt.Sprintf("There are %d levels, over the limit of %d.", len(arguments), limit.Depth), "Use fewer levels.")
 		return nil, nil, false, report.err()
@@ -62,17 +63,17 @@ func expandRows(arguments []cty.Value, withItems bool) (rows []row, levels []*le
 		l := parseLevel(argument, levels, &report.Problems)
 		levels = append(levels, l)
 		known = l != nil && l.populate(&report.Problems) && known
-		report.blame(i)
+		report.assignTo(i)
 	}
 	if !slices.Contains(levels, nil) {
 		for i, l := range levels {
 			l.applyOmit(&report.Problems)
-			report.blame(i)
+			report.assignTo(i)
 		}
 		if rows = buildRows(levels, &report.Problems); withItems {
 			checkSize(rows, levels, &report.Problems)
 		}
-		report.blame(len(levels) - 1)
+		report.assignTo(len(levels) - 1)
 	}
 	return rows, levels, known && report.Len() == 0, report.err()
 }
@@ -101,7 +102,7 @@ func (l *level) populate(problems *message.Problems) bool {
 	defer k.reportAbsences()
 	if l.parent == nil {
 		items, known := k.collection(l.items, l.name)
-		l.adopt(items)
+		l.addNodes(items)
 		return known
 	}
 	known, present := len(l.spec.unknown) == 0, false
@@ -131,7 +132,7 @@ func (l *level) populate(problems *message.Problems) bool {
 			present = present || len(found.rest) == 0
 		default:
 			items, itemsKnown := k.collection(found.value, place)
-			parent.children[l], parent.shown = l.adopt(items), without(parent.shown, found.taken)
+			parent.children[l], parent.shown = l.addNodes(items), without(parent.shown, found.taken)
 			known, present = known && itemsKnown, true
 		}
 	}
@@ -146,8 +147,8 @@ func (l *level) populate(problems *message.Problems) bool {
 	return known
 }
 
-// adopt adds items to the level, and returns their nodes.
-func (l *level) adopt(items []item) []*node {
+// addNodes adds items to the level, and returns their nodes.
+func (l *level) addNodes(items []item) []*node {
 	start := len(l.nodes)
 	for _, it := range items {
 		if !it.merged && !nestsDeeper(it.value.Type(), limit.Depth) {

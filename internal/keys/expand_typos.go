@@ -16,8 +16,9 @@ type miss struct {
 // reportTypos finds a parent that has its collection under nearly the right name. It
 // would otherwise get no rows, and lose the instances that it had.
 func (l *level) reportTypos(misses []miss, problems *message.Problems) {
-	// uses counts the parents with each other name, and beside holds the names that some
-	// parent has as well as the right one.
+	// uses counts, for each name, the parents that have it and lack the collection.
+	// beside holds the names that occur next to the right name, and so cannot be typos
+	// of it.
 	uses, beside := map[string]int{}, map[string]bool{}
 	for _, m := range misses {
 		for _, name := range memberNames(m.found.value) {

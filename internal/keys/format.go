@@ -20,9 +20,9 @@ const (
 	escapeAlphabet = "%0123456789ABCDEFabcdef"
 )
 
-// spell writes parts as a key. While the spelling is unknown it writes their
-// encoding, so that equal parts still clash and no others do.
-func (k *keyer) spell(it *item, parts []part) (string, bool) {
+// format writes parts as a key. While an option that affects the text is unknown, it
+// writes their encoding instead, so that equal parts still clash and no others do.
+func (k *keyer) format(it *item, parts []part) (string, bool) {
 	switch {
 	case !k.spec.textKnown():
 		return encode(parts), true
@@ -32,7 +32,7 @@ func (k *keyer) spell(it *item, parts []part) (string, bool) {
 	}
 	texts := make([]string, len(parts))
 	for i, p := range parts {
-		texts[i] = k.spellPart(p)
+		texts[i] = k.formatPart(p)
 	}
 	joined := strings.Join(texts, k.spec.separator)
 	key := cty.NormalizeString(joined)
@@ -56,7 +56,7 @@ func (k *keyer) spell(it *item, parts []part) (string, bool) {
 	return key, true
 }
 
-func (k *keyer) spellPart(p part) string {
+func (k *keyer) formatPart(p part) string {
 	if p.kind == textPart {
 		return k.escaped(p.text)
 	}

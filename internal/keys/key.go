@@ -46,7 +46,7 @@ func (k *keyer) assignKey(it *item, siblings []item) {
 	if !complete || !k.identifies(it, sources, parts) {
 		return
 	}
-	if key, ok := k.spell(it, parts); ok && k.accepts(it, key) {
+	if key, ok := k.format(it, parts); ok && k.accepts(it, key) {
 		it.key, it.parts = key, parts
 	}
 }
@@ -62,12 +62,12 @@ func (k *keyer) sources(it *item, siblings []item) ([]source, bool) {
 		k.problems.Add(it.place()+" is null.", `Remove it. In YAML, a "-" with nothing after it is a null item.`)
 		return nil, false
 	case len(k.spec.paths) == 0:
-		return spread(whole), true
+		return splitIntoParts(whole), true
 	}
 	sources, complete := make([]source, 0, len(k.spec.paths)), true
 	for _, p := range k.spec.paths {
 		if len(p.steps) == 0 {
-			sources = append(sources, spread(whole)...)
+			sources = append(sources, splitIntoParts(whole)...)
 		} else if src, ok := k.find(it, p, siblings); ok {
 			sources = append(sources, src)
 		} else {
@@ -77,9 +77,9 @@ func (k *keyer) sources(it *item, siblings []item) ([]source, bool) {
 	return sources, complete
 }
 
-// spread makes an item that is a tuple into a key's parts, in order. A list
-// counts as a tuple, so that giving a variable a type re-keys nothing.
-func spread(whole source) []source {
+// splitIntoParts makes each element of a tuple one part of the key, in order. A list
+// counts as a tuple, so that giving a variable a type changes no key.
+func splitIntoParts(whole source) []source {
 	v := whole.value
 	if !v.IsKnown() || v.IsNull() || !isSequence(v.Type()) {
 		return []source{whole}
@@ -99,7 +99,8 @@ func (k *keyer) find(it *item, p path, siblings []item) (source, bool) {
 		k.problems.Add(explainBlocked(src.place(), found))
 		return source{}, false
 	case found.absent():
-		// A damaged name is never filled in: every key would quietly change.
+		// if_null must not stand in for a damaged header: every key would silently
+		// change.
 		cause := damagedName(found)
 		if cause == "" && k.fillsNull() {
 			src.value = cty.NullVal(cty.String)
@@ -119,7 +120,8 @@ func (k *keyer) find(it *item, p path, siblings []item) (source, bool) {
 
 func (k *keyer) fillsNull() bool { return k.spec.ifNull != nil || k.spec.unknown["if_null"] }
 
-// identifies refuses parts that say nothing about which item this is.
+// identifies reports whether the parts can identify an item. If they are all empty, or
+// one boolean, it adds a problem.
 func (k *keyer) identifies(it *item, sources []source, parts []part) bool {
 	switch {
 	case !slices.ContainsFunc(parts, func(p part) bool { return !p.isEmpty() }):

@@ -14,7 +14,7 @@ import (
 // Merge joins maps, and refuses a key that two of them hold. Like Terraform's
 // merge, it skips a null argument.
 func Merge(arguments []cty.Value) (cty.Value, error) {
-	var report blamed
+	var report argumentProblems
 	k := keyer{problems: &report.Problems}
 	merged, holders, known := map[string]cty.Value{}, map[string][]int{}, true
 	for i, argument := range arguments {
@@ -35,7 +35,7 @@ func Merge(arguments []cty.Value) (cty.Value, error) {
 				}
 			}
 		}
-		report.blame(i)
+		report.assignTo(i)
 	}
 	if len(merged) > limit.Items {
 		report.Add(fmt.Sprintf("The maps have %s keys together, over the limit of %s.", message.Number(len(merged)), message.Number(limit.Items)),
@@ -49,7 +49,7 @@ func Merge(arguments []cty.Value) (cty.Value, error) {
 		}
 		report.Add(fmt.Sprintf("The key %s is in %s.", message.Quote(key), message.ListUpTo(places, placesInClash)),
 			"Remove or rename one, or give each map's keys a part of their own, such as a direction or a kind.")
-		report.blame(holders[key][1])
+		report.assignTo(holders[key][1])
 	}
 	if err := report.err(); err != nil || !known {
 		return cty.DynamicVal, err

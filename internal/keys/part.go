@@ -20,9 +20,9 @@ const (
 	recordPart
 )
 
-// A part is a value reduced to what counts for a key. Terraform converts
-// freely between numbers and strings, lists and sets, and objects and maps, so
-// a part does not tell those apart.
+// A part is one value of a key, without its exact type. Terraform converts freely
+// between numbers and strings, lists and sets, and objects and maps, so a part does not
+// tell those apart.
 type part struct {
 	kind    partKind
 	text    string
@@ -35,7 +35,8 @@ func (p part) isEmpty() bool {
 	return p.text == "" && !slices.ContainsFunc(p.members, func(m part) bool { return !m.isEmpty() })
 }
 
-// part reduces a value, unless it is unknown or has a problem.
+// part converts a value to a part. The boolean is false if it is unknown or has a
+// problem.
 func (k *keyer) part(src source, inList bool) (part, bool) {
 	v := src.value
 	switch t := v.Type(); {

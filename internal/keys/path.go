@@ -21,7 +21,8 @@ type path struct {
 	source string
 	// steps is empty for the whole item.
 	steps route
-	// malformed marks a source that can only be an attribute's exact name.
+	// malformed is set if source is not a valid path, and so can only be an attribute's
+	// exact name.
 	malformed bool
 }
 
@@ -97,8 +98,8 @@ func parseRoute(source string) (route, bool) {
 	return steps, true
 }
 
-// isCompact refuses the spaces and comments that HCL would skip, which would
-// make "port#" quietly mean "port".
+// isCompact reports whether a path is free of spaces and comments. HCL would skip those,
+// so that "port#" would silently mean "port".
 func isCompact(expression string) bool {
 	tokens, diags := hclsyntax.LexExpression([]byte(expression), "", hcl.InitialPos)
 	end := 0

@@ -85,7 +85,7 @@ func only(v cty.Value, routes []route) cty.Value {
 	return cty.TupleVal(elements)
 }
 
-// without returns v less what the route leads to, if it has that.
+// without returns v with the value at the end of the route removed, if it has one.
 func without(v cty.Value, r route) cty.Value {
 	if len(r) == 0 {
 		return cty.NullVal(cty.DynamicPseudoType)

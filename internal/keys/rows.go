@@ -79,7 +79,7 @@ func countRows(levels []*level) int {
 			n.rows = min(1, len(n.key))
 			for child, nodes := range n.children {
 				var sum int
-				n.children[child], sum = fruitful(nodes)
+				n.children[child], sum = nodesWithRows(nodes)
 				n.rows = cappedProduct(n.rows, sum)
 			}
 		}
@@ -87,15 +87,16 @@ func countRows(levels []*level) int {
 	for _, l := range levels {
 		if l.parent == nil {
 			var sum int
-			l.nodes, sum = fruitful(l.nodes)
+			l.nodes, sum = nodesWithRows(l.nodes)
 			total = cappedProduct(total, sum)
 		}
 	}
 	return total
 }
 
-// fruitful returns the nodes that make rows, and how many they make together.
-func fruitful(nodes []*node) (kept []*node, rows int) {
+// nodesWithRows returns the nodes that are in at least one row, and how many rows they
+// make together.
+func nodesWithRows(nodes []*node) (kept []*node, rows int) {
 	for _, n := range nodes {
 		if n.rows > 0 {
 			kept, rows = append(kept, n), min(rows+n.rows, limit.Items+1)

@@ -1,11 +1,11 @@
-// Package keys turns items and a spec into instance keys, or into a report of
-// what prevents that. It is pure, and works on go-cty values without marks.
+// Package keys turns items and a spec into instance keys, or into a report of what
+// prevents that. It is pure, and works on go-cty values without marks.
 //
-// The text of a key is a promise: the same item and spec give the same key in
-// every release. testdata/vectors.json holds the package to it.
+// The text of a key is a promise: the same item and spec give the same key in every
+// release. The cases in testdata/vectors.json test that.
 //
-// Errors are function.ArgError values that blame an argument, and never print
-// a value that is not part of a key.
+// Errors are function.ArgError values, which name the argument at fault. They never
+// print a value that is not part of a key.
 package keys
 
 import (
@@ -19,7 +19,7 @@ import (
 type Keyed struct {
 	spec  Spec
 	items []item
-	// known is false when some key cannot be told yet.
+	// known is false while any key is unknown.
 	known bool
 	// ordered is false for a set that holds unknown values: its order depends
 	// on what they turn out to be.

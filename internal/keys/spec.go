@@ -39,9 +39,9 @@ type Spec struct {
 	hash         int
 	requireKnown bool
 
-	// unknown holds the options whose values are not known yet. Each stands at
-	// its most lenient value, so that whatever is reported meanwhile is a
-	// problem under every value.
+	// unknown holds the options whose values are not known yet. Each is treated as its
+	// most lenient value, so a problem that is reported meanwhile is real whatever the
+	// value turns out to be.
 	unknown map[string]bool
 }
 
@@ -138,7 +138,7 @@ func (s *Spec) relaxUnknown() {
 	}
 }
 
-// textKnown reports whether the options settle how a key is spelt.
+// textKnown reports whether all the options that affect a key's text are known.
 func (s *Spec) textKnown() bool {
 	return !s.unknown["separator"] && !s.unknown["escape"] && !s.unknown["case"] && !s.unknown["whitespace"] && !s.unknown["hash"]
 }

@@ -69,8 +69,8 @@ func misplacedHeader(wanted string, items []item) string {
 	return ""
 }
 
-// isDataRow refuses the rows of a table that are not items. They could
-// otherwise get a key, from hash, if_null or the header's own text.
+// isDataRow reports whether an item is real data. For a blank row or a repeated header
+// it adds a problem, since those could otherwise get a key.
 func (k *keyer) isDataRow(it *item) bool {
 	if len(k.spec.paths) == 0 || !hasMembers(it.value) || !it.value.Type().IsObjectType() {
 		return true
@@ -101,7 +101,8 @@ func (k *keyer) isDataRow(it *item) bool {
 	return false
 }
 
-// isOneColumn refuses to hash a whole row that was never split into cells.
+// isOneColumn reports whether an item with one attribute really has one column. If it is
+// a row that was not split into cells and would be hashed whole, it adds a problem.
 func (k *keyer) isOneColumn(it *item, column string) bool {
 	if !slices.ContainsFunc(k.spec.paths, func(p path) bool { return len(p.steps) == 0 }) {
 		return true

@@ -32,8 +32,8 @@ func (c Count) Validate() error {
 	return problems.Err()
 }
 
-// Next gives each item its old key, or a new one. Where it cannot tell which, it
-// pairs the items in question off in order as count would, and says so in doubts.
+// Next gives each item its old key, or a new one. Where it cannot tell which old item a
+// new one is, it pairs them in order as count would, and reports that in doubts.
 func (c Count) Next(items []cty.Value) (keys []string, doubts, err error) {
 	var problems message.Problems
 	if checkLength("items", len(items), &problems); problems.Len() > 0 {
@@ -48,7 +48,7 @@ func (c Count) Next(items []cty.Value) (keys []string, doubts, err error) {
 	}
 	m := matching{olds: itemsOf(c.Items), news: itemsOf(items), alignment: newAlignment(len(c.Items), len(items))}
 	m.pairEqual()
-	shared := m.findTellingValues()
+	shared := m.findUniqueValues()
 	m.pairEdited(shared)
 	gaps := m.gaps()
 	for _, g := range gaps {
@@ -57,7 +57,8 @@ func (c Count) Next(items []cty.Value) (keys []string, doubts, err error) {
 	return c.keysFor(m.oldOf), m.doubts(gaps, shared), nil
 }
 
-// keysFor gives a new item the lowest key that nobody held when the plan began.
+// keysFor returns each item's key. A new item gets the lowest key that was not in use
+// when the plan began.
 func (c Count) keysFor(oldOf []int) []string {
 	keys, held, next := make([]string, len(oldOf)), setOf(c.Keys), 0
 	for i, old := range oldOf {
@@ -73,13 +74,14 @@ func (c Count) keysFor(oldOf []int) []string {
 	return keys
 }
 
+// A matching works out which old item each new item is.
 type matching struct {
 	olds, news []item
 	alignment
 }
 
-// pairEqual pairs the items that did not change. If one is now repeated more or
-// less often, its neighbours show which copies stayed.
+// pairEqual pairs the items that did not change. If an item now has more or fewer
+// copies, its neighbours show which copies stayed.
 func (m matching) pairEqual() {
 	copies := map[string]*gap{}
 	var groups []*gap
@@ -104,13 +106,14 @@ func (m matching) pairEqual() {
 		m.pairEqualInPlace(g)
 	}
 	for _, g := range groups {
-		m.pairInOrder(where(g.olds, m.newOf, false), where(g.news, m.oldOf, false))
-		m.pairInOrder(where(g.olds, m.newOf, true), where(g.news, m.oldOf, true))
+		m.pairInOrder(selectPaired(g.olds, m.newOf, false), selectPaired(g.news, m.oldOf, false))
+		m.pairInOrder(selectPaired(g.olds, m.newOf, true), selectPaired(g.news, m.oldOf, true))
 	}
 }
 
-// where returns the positions that are paired, or those that are not.
-func where(positions, counterparts []int, paired bool) []int {
+// selectPaired returns the positions that are paired, or with paired false, those that
+// are not.
+func selectPaired(positions, counterparts []int, paired bool) []int {
 	return slices.DeleteFunc(slices.Clone(positions), func(i int) bool { return (counterparts[i] != none) != paired })
 }
 
@@ -120,8 +123,8 @@ func (m matching) pairInOrder(olds, news []int) {
 	}
 }
 
-// pairEqualInPlace pairs the equal items at either end of a gap, and those that
-// face each other in what is left.
+// pairEqualInPlace pairs the equal items at either end of a gap. If as many old items as
+// new are then left, it also pairs those that are equal at the same offset.
 func (m matching) pairEqualInPlace(g gap) {
 	pairs := func(old, now int) bool {
 		equal := m.news[g.news[now]].equals(m.olds[g.olds[old]])
@@ -141,14 +144,15 @@ func (m matching) pairEqualInPlace(g gap) {
 	}
 }
 
-// A tellingValue is one that an old item and a new one have, and no third.
-type tellingValue struct {
+// A uniqueValue is a value that exactly one old item and one new item have.
+type uniqueValue struct {
 	old, now int
 	leaf     leaf
 }
 
-// findTellingValues returns one for each two unpaired items that share any.
-func (m matching) findTellingValues() []tellingValue {
+// findUniqueValues returns one uniqueValue for each unpaired old item and unpaired new
+// item that share any.
+func (m matching) findUniqueValues() []uniqueValue {
 	type holders struct{ olds, news, old int }
 	all := map[leaf]holders{}
 	for old, it := range m.olds {
@@ -164,23 +168,23 @@ func (m matching) findTellingValues() []tellingValue {
 			}
 		}
 	}
-	var shared []tellingValue
+	var shared []uniqueValue
 	seen := set[[2]int]{}
 	for now, it := range m.news {
 		for _, l := range it.leaves {
 			if h := all[l]; h.olds == 1 && h.news == 1 && m.oldOf[now] == none && m.newOf[h.old] == none && !seen[[2]int{h.old, now}] {
-				shared, seen[[2]int{h.old, now}] = append(shared, tellingValue{h.old, now, l}), true
+				shared, seen[[2]int{h.old, now}] = append(shared, uniqueValue{h.old, now, l}), true
 			}
 		}
 	}
 	return shared
 }
 
-// pairEdited pairs two items of a gap that share a telling value with each other,
-// and with no other item of that gap.
-func (m matching) pairEdited(shared []tellingValue) {
+// pairEdited pairs two items of a gap that share a unique value with each other, and
+// none with any other item of that gap.
+func (m matching) pairEdited(shared []uniqueValue) {
 	gapOfOld, gapOfNew := m.placesIn(m.gaps())
-	shared = slices.DeleteFunc(slices.Clone(shared), func(v tellingValue) bool { return gapOfOld[v.old] != gapOfNew[v.now] })
+	shared = slices.DeleteFunc(slices.Clone(shared), func(v uniqueValue) bool { return gapOfOld[v.old] != gapOfNew[v.now] })
 	oldShares, newShares := make([]int, len(m.olds)), make([]int, len(m.news))
 	for _, v := range shared {
 		oldShares[v.old]++

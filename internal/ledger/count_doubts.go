@@ -11,9 +11,9 @@ const twoSteps = "apply in two steps: first only the removal or insertion, then 
 
 // doubts reports the places where an object that is still wanted might be destroyed
 // or given to another item. It names positions and attributes, never values.
-func (m matching) doubts(gaps []gap, shared []tellingValue) error {
+func (m matching) doubts(gaps []gap, shared []uniqueValue) error {
 	var problems message.Problems
-	// left holds the old items that plainly have no successor in their gaps.
+	// left holds the old items whose gaps have no new item, and so seem to be deleted.
 	left := set[int]{}
 	for _, g := range gaps {
 		switch {
@@ -64,7 +64,7 @@ func (m matching) doubtUnknowns(left set[int], problems *message.Problems) {
 			}
 		}
 		if i := slices.IndexFunc(candidates, func(old int) bool { return it.mayEqual(m.olds[old]) }); i >= 0 {
-			problems.Add(fmt.Sprintf("The new items[%d] is not known until apply, and may be the old items[%d], which seems to have left.", now, candidates[i]),
+			problems.Add(fmt.Sprintf("The new items[%d] is not known until apply, and may be the old items[%d], which seems to have been removed.", now, candidates[i]),
 				"Apply in two steps: first only the removal, then the change that makes values unknown.")
 		}
 	}

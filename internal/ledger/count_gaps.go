@@ -20,8 +20,8 @@ func (a alignment) pair(old, now int) { a.oldOf[now], a.newOf[old] = old, now }
 // A gap is the unpaired items, old and new, between the same paired neighbours.
 type gap struct{ olds, news []int }
 
-// A run is unpaired items that stand together, and the old positions of the paired
-// ones on either side.
+// A run is a sequence of unpaired items in one list. neighbours holds the old positions
+// of the paired items on either side of it.
 type run struct {
 	positions  []int
 	neighbours [2]int
@@ -48,8 +48,9 @@ func runsIn(length int, oldPosition func(int) int) []run {
 	return runs
 }
 
-// gaps returns the gaps. If the list was also reordered, two runs may have no pair
-// of neighbours in common. They are then placed by the items that kept their order.
+// gaps joins each run of old items with the run of new items that has the same
+// neighbours. After a reorder there may be no such run. Those runs are grouped by where
+// they lie among the items that kept their order.
 func (a alignment) gaps() []gap {
 	oldRuns := runsIn(len(a.newOf), func(old int) int {
 		if a.newOf[old] == none {

@@ -8,14 +8,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// An item is an element of keyed_count's list, taken apart to be compared. A list
-// is like a tuple, a map like an object, 1 like "1", and null like absent, so that
-// a change of type alone changes no item.
+// An item is an element of keyed_count's list, flattened for comparison. A list equals a
+// tuple, a map equals an object, 1 equals "1", and null equals absent, so that a change
+// of type alone changes no item.
 type item struct {
 	leaves []leaf
 	// unknown holds the paths of the parts that are not known yet.
 	unknown []string
-	// whole is equal in equal items.
+	// whole is the item as one text, which is the same for equal items.
 	whole string
 	// isObject is set if the first step of a path is an attribute's name, which
 	// unlike a map's key is never secret.
@@ -67,7 +67,8 @@ func (it *item) add(path string, v cty.Value) {
 	}
 }
 
-// numberText has no more digits than survive the way through the state.
+// numberText writes a number with only the digits that survive being stored in the
+// state.
 func numberText(v cty.Value) string {
 	if whole, accuracy := v.AsBigFloat().Int64(); accuracy == 0 {
 		return strconv.FormatInt(whole, 10)

@@ -23,10 +23,10 @@ type Guard struct {
 func (g Guard) Check(next Guard, renames Renames) error {
 	var problems message.Problems
 	wanted, held, exempt := checkKeys(next.Keys, &problems), setOf(g.Keys), setOf(next.AllowRemoval)
-	heirs := successors(held, wanted, renames, &problems)
-	leaves := func(key string) bool { _, stays := heirs[key]; return held[key] && !stays }
+	newKeys := successors(held, wanted, renames, &problems)
+	leaves := func(key string) bool { _, stays := newKeys[key]; return held[key] && !stays }
 
-	// The entry of a key that leaves is dealt with as a removal.
+	// A protect entry whose key is being removed is reported below, as a removal.
 	entries := slices.DeleteFunc(slices.Clone(next.Protect), func(key string) bool { return exempt[key] || leaves(key) })
 	checkNamed("protect", entries, next.Keys, wanted, &problems)
 
@@ -61,13 +61,13 @@ func (g Guard) CheckDestroy() error {
 			"To tear down on purpose, keep the guard's block, empty protect or list those keys in allow_removal, and apply. Then destroy.")
 }
 
-// RenamedProtected returns the protected keys that next carries to a new key, and that
-// key. The guard lets them go, but their instances are destroyed unless they are moved.
+// RenamedProtected maps each protected key that next renames to its new key. The guard
+// allows a rename, but the instances are destroyed unless they have moved blocks.
 func (g Guard) RenamedProtected(next Guard, renames Renames) map[string]string {
 	protect, renamed := setOf(slices.Concat(g.Protect, next.Protect)), map[string]string{}
-	for key, heir := range successors(setOf(g.Keys), setOf(next.Keys), renames, &message.Problems{}) {
-		if key != heir && (protect[key] || protect[heir]) {
-			renamed[key] = heir
+	for key, newKey := range successors(setOf(g.Keys), setOf(next.Keys), renames, &message.Problems{}) {
+		if key != newKey && (protect[key] || protect[newKey]) {
+			renamed[key] = newKey
 		}
 	}
 	return renamed

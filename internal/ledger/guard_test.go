@@ -48,7 +48,7 @@ func TestGuardOverAHistory(t *testing.T) {
 			}
 			forbidden, removals := false, int64(0)
 			for _, key := range state.Keys {
-				if _, stays := e.heirs[key]; !stays && !slices.Contains(next.AllowRemoval, key) {
+				if _, stays := e.newKeys[key]; !stays && !slices.Contains(next.AllowRemoval, key) {
 					removals++
 					forbidden = forbidden || slices.Contains(state.Protect, key) || removals > next.MaxRemovals || len(e.keys) == 0 && !next.AllowEmpty
 				}

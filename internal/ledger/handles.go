@@ -31,10 +31,9 @@ func (h Handles) Validate() error {
 
 // Next gives every value a handle, and keeps the handle of each that has one.
 //
-// An unknown value may turn out to be one that seems to have left, and then
-// gets its old handle back. Filling the vacated handles first makes the set of
-// handles the same however that falls; which value is under which is not, so
-// it is left unknown.
+// An unknown value may turn out to be one that seems to have been removed, and then gets
+// its old handle back. So vacated handles are filled first, which makes the set of
+// handles the same either way. Which value gets which of them is left unknown.
 func (h Handles) Next(values []Maybe) (map[string]Maybe, error) {
 	var problems message.Problems
 	if checkDistinct("values", values, &problems); problems.Len() > 0 {
@@ -58,7 +57,7 @@ func (h Handles) Next(values []Maybe) (map[string]Maybe, error) {
 	ambiguous := len(vacated) > 0 && slices.Contains(waiting, Maybe{})
 	if ambiguous && len(vacated) > len(waiting) {
 		return nil, message.Error(
-			fmt.Sprintf("The values of the handles %s are gone, and only %s left to place, not all known yet. Nobody can tell which handle to drop.",
+			fmt.Sprintf("The values of the handles %s are no longer listed. Only %s left to take those handles, and not all are known yet, so the plan cannot tell which handle to drop.",
 				quoted(vacated), message.Count(len(waiting), "value")+message.Plural(len(waiting), " is", " are")),
 			"Apply in two steps: first only the removal, then the change that makes values unknown.")
 	}

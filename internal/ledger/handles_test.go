@@ -16,7 +16,7 @@ func TestHandles(t *testing.T) {
 		"vacated before lowest free": {"2=a 10=b 9=c", "a x y z", "0=z 10=y 2=a 9=x", ""},
 		"an unknown insertion":       {"0=a", "? a b", "0=a 1=? 2=b", ""},
 		"unknown beside vacated":     {"0=a 1=b", "a x ?", "0=a 1=? 2=?", ""},
-		"nobody can tell":            {"0=a 1=b 2=c", "a ?", "", "two steps"},
+		"cannot tell":                {"0=a 1=b 2=c", "a ?", "", "two steps"},
 		"a repeated value":           {"", "a b a", "", "values[0] and values[2] are the same"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,8 +1,8 @@
-// Package ledger holds the algorithms that need memory. Each is a pure function
-// from what was applied before and what is wanted now to what comes next.
+// Package ledger holds the rules of this provider's resources. Each is a pure function
+// from the result that was last applied, and the arguments now, to the next result.
 //
-// The CLI plans twice, once for review and again while applying, and the two
-// answers must agree. So nothing here depends on time, chance or map order.
+// The CLI plans twice, once for review and again while applying, and the two answers
+// must agree. So nothing here depends on time, chance or map order.
 package ledger
 
 import (

@@ -23,28 +23,28 @@ const editsPerHistory = 40
 type edit struct {
 	keys    []string
 	renames Renames
-	// heirs maps each surviving key to its name afterwards.
-	heirs map[string]string
+	// newKeys maps each surviving key to its name afterwards.
+	newKeys map[string]string
 }
 
 // drawEdit removes, adds, renames and reorders keys. Added keys come from a
 // small pool, so that they return; renamed entries stay in place for ever.
 func drawEdit(t *rapid.T, applied edit) edit {
-	e := edit{heirs: map[string]string{}, renames: Renames{Now: map[string]string{}, Applied: applied.renames.Now}}
+	e := edit{newKeys: map[string]string{}, renames: Renames{Now: map[string]string{}, Applied: applied.renames.Now}}
 	maps.Copy(e.renames.Now, applied.renames.Now)
 	for _, key := range applied.keys {
 		switch rapid.IntRange(0, 11).Draw(t, "fate") {
 		case 10, 11:
 		case 9:
-			heir := fmt.Sprintf("%s>%d", key, rapid.Uint32().Draw(t, "suffix"))
+			newKey := fmt.Sprintf("%s>%d", key, rapid.Uint32().Draw(t, "suffix"))
 			if _, again := e.renames.Now[key]; again {
-				heir = key
+				newKey = key
 			} else {
-				e.renames.Now[key] = heir
+				e.renames.Now[key] = newKey
 			}
-			e.keys, e.heirs[key] = append(e.keys, heir), heir
+			e.keys, e.newKeys[key] = append(e.keys, newKey), newKey
 		default:
-			e.keys, e.heirs[key] = append(e.keys, key), key
+			e.keys, e.newKeys[key] = append(e.keys, key), key
 		}
 	}
 	for _, key := range rapid.SliceOfNDistinct(rapid.StringMatching(`[a-l]`), 0, 3, rapid.ID).Draw(t, "added") {

@@ -8,20 +8,21 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// Renames map old keys to new ones.
+// Renames map old keys to new ones. Now is the renamed argument in this plan, and
+// Applied is what it was at the last apply.
 //
-// An entry takes effect when its old key leaves and its new key arrives. One
-// that cannot is a mistake only in the plan that introduces it: an entry left
-// in place since an earlier apply is then passed over.
+// An entry takes effect when its old key is removed and its new key is added. An entry
+// that cannot take effect is an error only in the plan that introduces it. After that it
+// is ignored, so that it can be left in place.
 type Renames struct {
 	Now, Applied map[string]string
 }
 
-// successors returns the key that each held key goes on under. Those that
-// leave are not in the result.
+// successors maps each held key to the key that it has after this plan: itself, or its
+// new name. Keys that are removed are not in the result.
 func successors[V any](held map[string]V, wanted set[string], renames Renames, problems *message.Problems) map[string]string {
 	next := make(map[string]string, len(held))
-	// leaving holds the keys that go with no entry to carry them.
+	// leaving holds the keys that are removed, and not renamed.
 	var leaving []string
 	for key := range held {
 		if wanted[key] {
@@ -79,7 +80,7 @@ func (r Renames) destination(old string, inUse func(string) bool) string {
 }
 
 // CheckImported refuses an imported key that looks like a misspelling of a wanted one.
-// Its entry would be dropped, and the real key would be given another.
+// The imported value would be dropped, and the real key would get a new one.
 func CheckImported(imported, keys []string, renames Renames) error {
 	var problems message.Problems
 	had, wanted := setOf(imported), setOf(keys)

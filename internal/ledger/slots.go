@@ -55,7 +55,7 @@ func (s Slots) Next(req SlotsRequest) (Slots, error) {
 	if req.Max < req.Min {
 		problems.Add(fmt.Sprintf("max (%d) is below min (%d).", req.Max, req.Min), "Correct one of them.")
 	}
-	heirs := successors(s.Held, wanted, req.Renames, &problems)
+	newKeys := successors(s.Held, wanted, req.Renames, &problems)
 	if err := problems.Err(); err != nil {
 		return Slots{}, err
 	}
@@ -64,8 +64,8 @@ func (s Slots) Next(req SlotsRequest) (Slots, error) {
 	held, inUse := make(map[string]int64, len(req.Keys)), make(map[int64]string, len(req.Keys))
 	for key, number := range s.Held {
 		inUse[number] = key
-		if heir, ok := heirs[key]; ok {
-			held[heir], inUse[number] = number, heir
+		if newKey, ok := newKeys[key]; ok {
+			held[newKey], inUse[number] = number, newKey
 		}
 	}
 	req.pin(held, inUse, &problems)
@@ -111,7 +111,7 @@ func (req SlotsRequest) pin(held map[string]int64, inUse map[int64]string, probl
 		fact := fmt.Sprintf("pins gives %s the number %d, which %s holds.", message.Quote(key), number, message.Quote(holder))
 		_, stays := held[holder]
 		if pinned, ok := req.Pins[holder]; !stays || ok && pinned != number {
-			problems.Add(fact, "A number is not handed on in the apply that frees it. Use two applies: free it, then pin it.")
+			problems.Add(fact, "A number is not reused in the apply that frees it. Use two applies: free it, then pin it.")
 		} else {
 			problems.Add(fact, "Pin another number, or first pin that key elsewhere and apply.")
 		}
@@ -143,9 +143,9 @@ func (req SlotsRequest) checkBounds(held map[string]int64, problems *message.Pro
 	}
 }
 
-// available yields the numbers never used, then those freed by earlier applies. The
-// one that has been free the longest is the least likely to have an old holder still
-// alive, after a destroy that failed.
+// available yields the numbers that were never used, and then those freed by earlier
+// applies, oldest first. After a failed destroy an object may still have a freed number,
+// which is least likely for the oldest.
 func (req SlotsRequest) available(inUse map[int64]string, freed []int64) iter.Seq[int64] {
 	reserved, used := setOf(req.Reserved), setOf(freed)
 	free := func(number int64) bool { _, taken := inUse[number]; return !taken && !reserved[number] }
@@ -177,8 +177,8 @@ func (req SlotsRequest) explainFull(waiting []string, freed []int64) error {
 	reserved := setOf(req.Reserved)
 	later := slices.DeleteFunc(freed, func(number int64) bool { return !req.offers(number) || reserved[number] })
 	if len(later) >= len(waiting) {
-		return message.Error(fact, "A number is not reused in the apply that frees it, while its old holder may still exist. "+
-			"Two applies will do it: first remove the old keys, then add the new ones. Or raise max.")
+		return message.Error(fact, "A number is not reused in the apply that frees it, because the object that has it may still exist. "+
+			"Use two applies: first remove the old keys, then add the new ones. Or raise max.")
 	}
 	return message.Error(fact, "Raise max, or remove keys and apply before adding these.")
 }

@@ -21,7 +21,8 @@ type ordering struct {
 	blocked []int64
 }
 
-// order renumbers held, and returns the keys that had another number before.
+// order changes held so that the numbers ascend, and returns the keys whose numbers it
+// changed.
 func (req SlotsRequest) order(held map[string]int64, inUse map[int64]string, isFirst bool) (renumbered []string, _ error) {
 	o := ordering{SlotsRequest: req, held: held}
 	o.blocked = slices.DeleteFunc(slices.AppendSeq(slices.Clone(req.Reserved), maps.Keys(inUse)), func(n int64) bool { return n < req.Min || n > req.Max })
@@ -48,8 +49,8 @@ func (req SlotsRequest) order(held map[string]int64, inUse map[int64]string, isF
 	return renumbered, nil
 }
 
-// roomBelow returns how many free numbers lie below each blocked one, and how many
-// there are in all. A gap that could hold every key counts as just that big.
+// roomBelow returns how many free numbers lie below each blocked one, and how many there
+// are in all. To avoid overflow, a gap counts as no larger than the number of keys.
 func (o ordering) roomBelow() (below map[int64]int, total int) {
 	below = make(map[int64]int, len(o.blocked))
 	capped := func(count uint64) int { return int(min(count, uint64(len(o.Keys)))) }
@@ -67,16 +68,17 @@ func (o ordering) roomBelow() (below map[int64]int, total int) {
 	return below, total + capped(uint64(o.Max-o.blocked[len(o.blocked)-1]))
 }
 
-// A chain is keys that can all keep their numbers. last is the position of the last.
+// A chain is a sequence of keys that can all keep their numbers. worth is its score, and
+// last is the position of its last key.
 type chain struct{ worth, last int }
 
-// mostToKeep returns the positions of the keys that keep their numbers: every pinned
-// key if possible, and then as many others as can be.
+// mostToKeep returns the positions of the keys that keep their numbers: every pinned key
+// if possible, and then as many others as possible.
 //
-// Keys i and j can be consecutive in that list if the free numbers between theirs are
-// enough for the keys between them. With slack as the free numbers below a key's less
-// the keys before it, that is slack[i] <= slack[j]+1, so a Fenwick tree by slack finds
-// the best chain to extend.
+// Keys i and j can follow each other in a chain if there are enough free numbers between
+// theirs for the keys between them. Let a key's slack be the count of free numbers below
+// its own, minus the count of keys before it. The condition is then slack[i] <=
+// slack[j]+1, so a Fenwick tree indexed by slack finds the best chain to extend.
 func (o ordering) mostToKeep() (kept []int, fits bool) {
 	below, total := o.roomBelow()
 	slack, n := map[int]int{}, len(o.Keys)
@@ -160,11 +162,11 @@ func (o ordering) explain(kept []int, fits bool) error {
 		around = ", around the pins for " + quoted(sortedKeys(o.Pins))
 	}
 	return message.Error(fmt.Sprintf("There is no room to number %s in order from %d to %d%s.", message.Count(len(o.Keys), "key"), o.Min, o.Max, around),
-		"A number is not handed on in the apply that frees it. Widen the range, change the pins, or remove keys in an apply of their own.")
+		"A number is not reused in the apply that frees it. Widen the range, change the pins, or remove keys in an apply of their own.")
 }
 
-// fill returns so many free numbers between two bounds, which it may use. They are
-// the next steps if that is wanted and they fit, and otherwise spread evenly.
+// fill returns count free numbers in the range from..to, inclusive. With bySteps they
+// are the next multiples of Step, if those fit. Otherwise they are spread evenly.
 func (o ordering) fill(from, to int64, count int, bySteps bool) []int64 {
 	if count == 0 {
 		return nil

@@ -86,8 +86,8 @@ func TestOrderedSlotsOverAHistory(t *testing.T) {
 			req.Keys, req.Renames, req.Pins = e.keys, e.renames, numbers{}
 			had, taken := numbers{}, map[int64]bool{12: true}
 			for key, number := range state.Held {
-				if taken[number] = true; e.heirs[key] != "" {
-					had[e.heirs[key]] = number
+				if taken[number] = true; e.newKeys[key] != "" {
+					had[e.newKeys[key]] = number
 				}
 			}
 			if pin := rapid.Int64Range(10, 2*req.Max).Draw(t, "pin"); len(e.keys) > 0 && pin <= req.Max && !taken[pin] {

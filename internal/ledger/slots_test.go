@@ -25,10 +25,10 @@ func TestSlots(t *testing.T) {
 		"a pin between steps":      {"a b c", func(r *SlotsRequest) { r.Pins = numbers{"c": 15} }, numbers{"a": 10, "b": 30, "c": 15}, ""},
 		"a pin escapes new bounds": {"a b", func(r *SlotsRequest) { r.Min, r.Pins = 20, numbers{"a": 40} }, numbers{"a": 40, "b": 30}, ""},
 		"the end of int64":         {"c d", func(r *SlotsRequest) { r.Min, r.Max = math.MaxInt64-5, math.MaxInt64 }, nil, `no number for "d"`},
-		"full until next time":     {keys: "a c d e", refusal: "Two applies will do it"},
+		"full until next time":     {keys: "a c d e", refusal: "Use two applies"},
 		"full for good":            {keys: "a b c d e", refusal: "Raise max, or remove keys"},
 		"a pin on a held number":   {"a b", func(r *SlotsRequest) { r.Pins = numbers{"a": 30} }, nil, `which "b" holds`},
-		"a pin on a leaver":        {"a c", func(r *SlotsRequest) { r.Pins = numbers{"c": 30} }, nil, "two applies"},
+		"a pin on a removed key":   {"a c", func(r *SlotsRequest) { r.Pins = numbers{"c": 30} }, nil, "two applies"},
 		"two pins on one number":   {"a b", func(r *SlotsRequest) { r.Pins = numbers{"a": 40, "b": 40} }, nil, `gives "b" the number 40, which "a" holds`},
 		"a misspelt pin":           {"a b web", func(r *SlotsRequest) { r.Pins = numbers{"wep": 40} }, nil, `Did you mean "web"?`},
 		"a pin out of range":       {"a b", func(r *SlotsRequest) { r.Pins = numbers{"a": 50} }, nil, "above max (40)"},
@@ -67,8 +67,8 @@ func TestSlotsOverAHistory(t *testing.T) {
 				req.Pins = numbers{pinned: req.Min + step*rapid.Int64Range(0, size).Draw(t, "number")}
 			}
 			next, err := state.Next(req)
-			if arrivals := len(e.keys) - len(e.heirs); pinned == "" && (err != nil) != (int64(len(state.Held)+arrivals) > size) {
-				t.Fatalf("%d held and %d new in a range of %d: %v", len(state.Held), arrivals, size, err)
+			if added := len(e.keys) - len(e.newKeys); pinned == "" && (err != nil) != (int64(len(state.Held)+added) > size) {
+				t.Fatalf("%d held and %d new in a range of %d: %v", len(state.Held), added, size, err)
 			}
 			if err != nil {
 				continue
@@ -102,10 +102,10 @@ func checkSlots(t *rapid.T, before, after Slots, req SlotsRequest, e edit) {
 		}
 		for old, oldNumber := range before.Held {
 			_, pinned := req.Pins[key]
-			if e.heirs[old] == key && number != oldNumber && !pinned {
+			if e.newKeys[old] == key && number != oldNumber && !pinned {
 				t.Fatalf("%s went from %d to %d", key, oldNumber, number)
 			}
-			if e.heirs[old] != key && number == oldNumber {
+			if e.newKeys[old] != key && number == oldNumber {
 				t.Fatalf("%s took %d from %s in the same apply", key, number, old)
 			}
 		}

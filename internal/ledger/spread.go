@@ -41,7 +41,7 @@ type bin struct {
 	load, leaving int64
 }
 
-// Next gives every wanted key a target, and moves none that it can leave.
+// Next gives every wanted key a target, and moves a key only if it must.
 func (s Spread) Next(req SpreadRequest) (SpreadPlan, error) {
 	var problems message.Problems
 	wanted := checkKeys(req.Keys, &problems)
@@ -50,8 +50,8 @@ func (s Spread) Next(req SpreadRequest) (SpreadPlan, error) {
 	if req.Capacity < 1 {
 		problems.Add(fmt.Sprintf("capacity is %d.", req.Capacity), "Make it 1 or more, or leave it out for no limit.")
 	}
-	heirs := successors(s, wanted, req.Renames, &problems)
-	if req.TargetsUnknown && len(heirs) > 0 {
+	newKeys := successors(s, wanted, req.Renames, &problems)
+	if req.TargetsUnknown && len(newKeys) > 0 {
 		problems.Add("targets is not known until apply, so every key might move.",
 			"Apply what it depends on first, with -target, or write it as a list whose length is known.")
 	}
@@ -60,7 +60,7 @@ func (s Spread) Next(req SpreadRequest) (SpreadPlan, error) {
 	}
 
 	p := newPlacement(req)
-	p.keep(s, heirs)
+	p.keep(s, newKeys)
 	p.pin(&problems)
 	if err := problems.Err(); err != nil {
 		return SpreadPlan{}, err
@@ -95,16 +95,16 @@ func newPlacement(req SpreadRequest) *placement {
 }
 
 // keep leaves the keys that stay where they are.
-func (p *placement) keep(previous Spread, heirs map[string]string) {
+func (p *placement) keep(previous Spread, newKeys map[string]string) {
 	for key, target := range previous {
-		heir, stays := heirs[key]
-		pin, pinned := p.req.Pins[heir]
+		newKey, stays := newKeys[key]
+		pin, pinned := p.req.Pins[newKey]
 		switch b := p.listed[target]; {
 		case b == nil && stays && !pinned:
-			p.plan.Displaced = append(p.plan.Displaced, heir)
+			p.plan.Displaced = append(p.plan.Displaced, newKey)
 		case b == nil, pinned && !pin.Known:
 		case stays && (!pinned || pin.Text == target):
-			p.plan.Assignments[heir] = b.target
+			p.plan.Assignments[newKey] = b.target
 			b.load++
 		default:
 			b.leaving++
@@ -185,8 +185,8 @@ func (p *placement) checkRoom(waiting []string) error {
 	fact := fmt.Sprintf("There is no room for %s: %s of capacity %d %s full.",
 		quoted(waiting[room:]), message.Count(len(p.bins), "target"), p.req.Capacity, message.Plural(len(p.bins), "is", "are"))
 	if needed <= room+later {
-		return message.Error(fact, "Room is not reused in the apply that frees it, while its old holder may still exist. "+
-			"Two applies will do it: first remove the old keys, then add the new ones. Or add a target.")
+		return message.Error(fact, "Room is not reused in the apply that frees it, because the object that is there may still exist. "+
+			"Use two applies: first remove the old keys, then add the new ones. Or add a target.")
 	}
 	return message.Error(fact, "Add a target, or raise capacity.")
 }

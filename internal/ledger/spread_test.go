@@ -27,7 +27,7 @@ func TestSpread(t *testing.T) {
 		"an unknown pin":          {"a=x b=y", "a b", "x y", 2, map[string]Maybe{"b": {}}, "a=x b=?", ""},
 		"no targets":              {"", "a", "", unbounded, nil, "", "targets is empty"},
 		"no room, though unknown": {"", "a b c", "? ?", 1, nil, "", `no room for "c"`},
-		"a pool is not reused":    {"a=x", "b", "x", 1, nil, "", "Two applies will do it"},
+		"a pool is not reused":    {"a=x", "b", "x", 1, nil, "", "Use two applies"},
 		"capacity lowered":        {"a=x b=x", "a b", "x y", 1, nil, "", "targets[0] holds 2 keys"},
 		"a pin on a full target":  {"a=x", "a b", "x y", 1, map[string]Maybe{"b": Known("x")}, "", "targets[0], which has no room"},
 		"a pin on no target":      {"", "a", "x", 1, map[string]Maybe{"a": Known("y")}, "", `pins["a"] is not one of the targets`},
@@ -66,7 +66,7 @@ func TestSpreadOverAHistory(t *testing.T) {
 			// occupants counts the keys on the targets at any point of the apply.
 			occupants := int64(len(e.keys))
 			for key, target := range state {
-				if _, stays := e.heirs[key]; !stays && slices.Contains(targets, target) {
+				if _, stays := e.newKeys[key]; !stays && slices.Contains(targets, target) {
 					occupants++
 				}
 			}
@@ -105,10 +105,10 @@ func checkSpread(t *rapid.T, before, after Spread, e edit, targets []string, cap
 		load[after[key]]++
 	}
 	for key, target := range before {
-		if heir, stays := e.heirs[key]; !stays {
+		if newKey, stays := e.newKeys[key]; !stays {
 			load[target]++
-		} else if slices.Contains(targets, target) && after[heir] != target {
-			t.Fatalf("%s moved from %s to %s", key, target, after[heir])
+		} else if slices.Contains(targets, target) && after[newKey] != target {
+			t.Fatalf("%s moved from %s to %s", key, target, after[newKey])
 		}
 	}
 	if len(after) != len(e.keys) || slices.ContainsFunc(targets, func(target string) bool { return load[target] > capacity }) {

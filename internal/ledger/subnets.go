@@ -13,7 +13,7 @@ import (
 
 // Subnets is an address range for each key.
 type Subnets struct {
-	// Held has a prefix that is not valid for a range that is not known until apply.
+	// Held has the zero prefix for a range that is not known until apply.
 	Held map[string]netip.Prefix
 	// Freed holds the ranges that were held once and are not now, the oldest first.
 	Freed []netip.Prefix
@@ -56,15 +56,15 @@ func (s Subnets) Next(req SubnetsRequest) (Subnets, error) {
 	a := allocation{next: Subnets{Held: make(map[string]netip.Prefix, len(req.Keys))}}
 	wanted := checkKeys(req.Keys, &a.problems)
 	a.layout = req.read(wanted, &a.problems)
-	heirs := successors(s.Held, wanted, req.Renames, &a.problems)
+	newKeys := successors(s.Held, wanted, req.Renames, &a.problems)
 	if err := a.problems.Err(); err != nil {
 		return Subnets{}, err
 	}
 	a.claims, a.offLimits = s.claims(&a.problems), rangesOf(a.reserved, nil)
 	had := map[string]netip.Prefix{}
 	for i, held := range a.claims {
-		if heir, stays := heirs[held.key]; stays {
-			a.claims[i].key, had[heir] = heir, held.Prefix
+		if newKey, stays := newKeys[held.key]; stays {
+			a.claims[i].key, had[newKey] = newKey, held.Prefix
 		}
 	}
 	for _, key := range sortedKeys(a.pins) {
@@ -102,7 +102,7 @@ func (a *allocation) pin(key string) {
 		a.problems.Add(fact+" overlaps reserved.", "Pin another range, or take it out of reserved.")
 	} else if other, ok := a.claims.add(p, key); !ok {
 		a.problems.Add(fmt.Sprintf("%s overlaps %s, held by %s.", fact, other.Prefix, message.Quote(other.key)),
-			"Pin another range. Space is not handed on in the apply that frees it: free it, apply, and then pin it.")
+			"Pin another range. Space is not reused in the apply that frees it: free it, apply, and then pin it.")
 	}
 }
 
@@ -144,8 +144,8 @@ func (a *allocation) grow(key string, to netip.Prefix) bool {
 	return ok
 }
 
-// place uses the space that was never held, then what has been free the longest, and
-// then any that is made of both.
+// place gives the waiting keys their ranges. It tries space that was never used, then
+// freed space from the oldest on, and last ranges that span both.
 func (a *allocation) place(waiting []string, freed []netip.Prefix) error {
 	taken := slices.Concat(a.claims.prefixes(), a.reserved)
 	var free *space
@@ -181,7 +181,7 @@ func (a *allocation) place(waiting []string, freed []netip.Prefix) error {
 		"Add a CIDR to within, or use a longer prefix. Space is not reused in the apply that frees it, so remove keys in an apply of their own.")
 }
 
-// stillFree cuts what is held out of some ranges, and keeps their order.
+// stillFree returns the ranges without the parts that are held, in the same order.
 func stillFree(ranges, held []netip.Prefix) (rest []netip.Prefix) {
 	free := rangesOf(ranges, held)
 	for _, p := range ranges {

@@ -23,16 +23,17 @@ type SubnetsRequest struct {
 // A layout is a SubnetsRequest that has been read and checked.
 type layout struct {
 	pools, reserved []netip.Prefix
-	// pins has a prefix that is not valid for a pin that is unknown.
+	// pins has the zero prefix for a pin that is unknown.
 	pins map[string]netip.Prefix
 	// lengths has no entry for a key that is given none.
 	lengths map[string]int
-	// allPoolsKnown and allKnown say whether any CIDR is still to come.
+	// allPoolsKnown is set if every CIDR in within is known, and allKnown if those in
+	// reserved and pins are too.
 	allPoolsKnown, allKnown bool
 }
 
-// ParseCIDR reads an address range. place says where it is, and is all that an error
-// has of a text that is not one.
+// ParseCIDR reads an address range. If the text is not one, the problem names the place
+// and does not quote the text, which could be a secret.
 func ParseCIDR(text, place string, problems *message.Problems) (netip.Prefix, bool) {
 	p, err := netip.ParsePrefix(text)
 	switch {

@@ -11,8 +11,8 @@ import (
 // enumerated, so its size costs nothing.
 type space struct {
 	first *freeRange
-	// after is where the last subnet was taken from. earliest has, for a prefix length,
-	// the first range that may still have room for it.
+	// after is the free range that follows the last subnet taken. earliest has, for each
+	// prefix length, the first range that may still have room for it.
 	after    *freeRange
 	earliest map[int]*freeRange
 	// noRoomAfter holds the lengths that do not fit from after onwards.
@@ -63,8 +63,8 @@ func within(area netip.Prefix, ranges []netipx.IPRange) (parts []netipx.IPRange)
 	return parts
 }
 
-// take returns a subnet from after the last one, as cidrsubnets would, or else the
-// first that fits anywhere.
+// take returns the next subnet after the last one taken, as cidrsubnets would, or else
+// the first that fits anywhere.
 func (s *space) take(length int) (netip.Prefix, bool) {
 	if !s.noRoomAfter[length] {
 		if subnet, from := s.after.take(length); from != nil {

@@ -118,8 +118,8 @@ func TestSubnetsOverAHistory(t *testing.T) {
 			e := drawEdit(t, applied)
 			req, had := subnetsOf("", pool.String()), map[string]netip.Prefix{}
 			req.Keys, req.Renames, req.Reserved, req.Pins = e.keys, e.renames, maybes(reserved.String()), map[string]Maybe{}
-			for old, heir := range e.heirs {
-				had[heir] = state.Held[old]
+			for old, newKey := range e.newKeys {
+				had[newKey] = state.Held[old]
 			}
 			for _, key := range e.keys {
 				if req.Lengths[key] = int64(had[key].Bits()); !had[key].IsValid() || rapid.IntRange(0, 7).Draw(t, "resized") == 7 {
@@ -150,7 +150,7 @@ func TestSubnetsOverAHistory(t *testing.T) {
 					}
 				}
 				for old, p := range state.Held {
-					if e.heirs[old] != key && p.Overlaps(got) {
+					if e.newKeys[old] != key && p.Overlaps(got) {
 						t.Fatalf("%s took space from %s in the same apply", key, old)
 					}
 				}

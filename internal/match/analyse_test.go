@@ -139,7 +139,7 @@ func TestExistingBlocksAreRespected(t *testing.T) {
 	}
 }
 
-// A null in the template would destroy an object that nobody had looked at.
+// A null in the template would destroy an object that the user had not looked at.
 func TestTheOldKeysTemplateCannotBePastedAsItIs(t *testing.T) {
 	for _, e := range examples {
 		report, _ := analyse(plantest.Plan{Old: instances(e.old), New: instances(e.new), Over: e.over}.JSON(), Options{})

@@ -9,13 +9,13 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// An attribute is a place in the instances of a collection. There is one copy of
-// each, so pointers compare.
+// An attribute is a path that the instances of a collection have values at. Each exists
+// once, so pointers to them can be compared.
 type attribute struct {
 	place
 	// order sorts an instance's features.
 	order int
-	// references is what the argument that it lies in refers to.
+	// references lists what the attribute's argument refers to in the configuration.
 	references []string
 	// configured is false for a default, and inside a dynamic block.
 	configured bool
@@ -23,7 +23,8 @@ type attribute struct {
 	forces bool
 	// followsPosition is set if the old values go up in step with the old keys.
 	followsPosition bool
-	// cycles is set if the old values go round, as element(zones, count.index) does.
+	// cycles is set if the old values repeat in a cycle, as element(zones, count.index)
+	// does.
 	cycles bool
 
 	isName, isOwnName, isOwner, isSetting, isPort bool
@@ -33,8 +34,8 @@ type attribute struct {
 // the blocks inside it the object belongs to.
 type place struct{ resource, path string }
 
-// A plan does not say which attribute is an object's identity, so its name has
-// to suggest that.
+// A plan does not say which attribute is an object's identity, so these patterns guess
+// it from the attribute's name.
 var (
 	ownNamePath = regexp.MustCompile(`(?i)(^|\.)(name|username|user_name|login|email|bucket|identifier)$`)
 	namePath    = regexp.MustCompile(`(?i)(^|[._])(name|username|user|login|email|bucket|host|hostname|identifier|title)$`)
@@ -69,7 +70,8 @@ const (
 	noRank rank = iota
 	settingRank
 	textRank
-	// ownerRank is for a person or party, who may or may not be what the item is.
+	// ownerRank is for a person or party, such as an owner. It may be the item's
+	// identity, or only a property of it.
 	ownerRank
 	nameRank
 )
@@ -92,9 +94,9 @@ func (f feature) rank() rank {
 // two items may well exchange.
 func (f feature) isSetting() bool { return f.attribute.isSetting || sizeValue.MatchString(f.value) }
 
-// list returns the one list that the attribute's argument looks its instance up
-// in. It is empty if the argument uses the index in any other way too. indexed
-// is false if the argument does not use the instance at all.
+// list returns the list that the attribute's argument reads its item from, such as
+// var.users for var.users[count.index]. It is empty if the argument also uses the index
+// in another way. indexed is false if the argument uses neither count nor each.
 func (a *attribute) list() (list string, indexed bool) {
 	for i, reference := range a.references {
 		found := reference

@@ -6,13 +6,13 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// A pairing gives each instance of a pair the other.
+// A pairing maps each instance of a pair to the other one.
 type pairing map[*instance]*instance
 
-// pairByValues pairs each new instance with the old one that has all its known
-// values, where neither could be confused with any other. Counting every
-// instance, matched or not, is what keeps the last of several identical passwords
-// from passing to a newcomer.
+// pairByValues pairs each new instance with the old one that has all its known values,
+// provided that no other instance has them too. Instances that are already matched count
+// as well. Otherwise the last of several identical passwords would look unique, and be
+// given to a new item.
 func (c *collection) pairByValues(ignored func(*attribute) bool) pairing {
 	t, pairs := c.table(), pairing{}
 	skip := map[*attribute]bool{}
@@ -34,17 +34,17 @@ func (c *collection) pairByValues(ignored func(*attribute) bool) pairing {
 
 const allEqual = "every known attribute is equal"
 
-// findEquals suggests the pairs that have only equal attributes to join them.
-// A value that follows position may have passed to a neighbour, so it is left out
-// if that gives an answer.
+// findEquals suggests pairs whose only evidence is that their attributes are equal. It
+// first compares without the values that follow position, since those may have passed to
+// a neighbour.
 func findEquals(c *collection) []claim {
 	var claims []claim
-	for _, in := range c.arrivals() {
+	for _, in := range c.unmatchedNew() {
 		old, detail := c.resembles()[in], allEqual
 		if old == nil {
 			old = c.equals()[in]
 		} else if old != c.equals()[in] {
-			detail += ", but for those that follow position"
+			detail += ", except those that follow position"
 		}
 		if old != nil && old.unmatched() {
 			claims = append(claims, claim{says: mayBeSame, old: old, new: in, evidence: Evidence{ByAttributes, detail}})
@@ -53,12 +53,12 @@ func findEquals(c *collection) []claim {
 	return claims
 }
 
-// findHeldIDs pairs instances that are equal in every argument, and alone in
-// holding the ID of one instance of another block: they are attached to the same
-// thing.
+// findHeldIDs pairs two instances that are equal in every argument, and that are the
+// only ones to hold the ID of a certain instance of another block. They are attached to
+// the same thing.
 func findHeldIDs(c *collection) []claim {
 	var claims []claim
-	for _, in := range c.arrivals() {
+	for _, in := range c.unmatchedNew() {
 		old := c.equals()[in]
 		if old == nil || !old.unmatched() || c.hasUnknownArgument(in) {
 			continue
@@ -79,8 +79,8 @@ func (c *collection) hasUnknownArgument(in *instance) bool {
 	})
 }
 
-// indexIDs finds the existing object that has each ID. It is nil for an ID that
-// several have, as a bucket and its policy do.
+// indexIDs maps each ID to the existing object that has it. The object is nil if several
+// share the ID, as a bucket and its policy do.
 func indexIDs(objects []*plan.Object) map[string]*plan.Object {
 	owners := map[string]*plan.Object{}
 	for _, o := range filter(objects, (*plan.Object).Existed) {

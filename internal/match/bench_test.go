@@ -14,7 +14,7 @@ func BenchmarkReadAndAnalyse(b *testing.B) {
 				source := shape.Make(n).JSON()
 				b.ReportAllocs()
 				for b.Loop() {
-					if report, err := analyse(source, Options{}); err != nil || len(report[0].Moves)+report[0].Open() < n*9/10 {
+					if report, err := analyse(source, Options{}); err != nil || len(report[0].Moves)+report[0].Unsettled() < n*9/10 {
 						b.Fatalf("most instances have no verdict: %v", err)
 					}
 				}

@@ -17,18 +17,20 @@ type scope struct {
 	// byName finds a collection by what the module calls it.
 	byName map[string]*collection
 	// byOldKeys groups the collections that had the same keys.
-	byOldKeys map[string][]*collection
-	memories  []memory
-	links     func() map[*collection][]link
+	byOldKeys      map[string][]*collection
+	keyedResources []keyedResource
+	links          func() map[*collection][]link
 }
 
 // A collection is the instances of one resource or module call in a scope.
 type collection struct {
 	*scope
 	// address is where it will be once the modules above it have moved.
-	address    address.Address
+	address address.Address
+	// olds are the instances in the state, and news those in the configuration.
 	olds, news []*instance
-	// oldByKey is by the text of the original key, and newByKey by that of the key.
+	// oldByKey finds an old instance by the text of its original key, and newByKey a new
+	// one by the text of its key.
 	oldByKey, newByKey map[string]*instance
 	// block is empty unless isDeclared.
 	block      plan.Block
@@ -36,15 +38,15 @@ type collection struct {
 	// unchanged is set when the plan leaves all of its objects alone.
 	unchanged bool
 	family    *family
-	// oldKeys is its place in byOldKeys.
+	// oldKeys is the collection's key in byOldKeys.
 	oldKeys string
 
 	// These are worked out when first needed.
-	table    func() *table
-	keyClues func() *keyClues
-	rivalKey func() bool
-	// These pair instances by all their values; by all but those made from the key;
-	// and by all but those that follow position.
+	table              func() *table
+	keyClues           func() *keyClues
+	secondKeyAttribute func() bool
+	// equals pairs instances by all their values. equalsButForKey ignores the values
+	// that are made from the key, and resembles ignores those that follow position.
 	equals, equalsButForKey, resembles func() pairing
 }
 
@@ -85,7 +87,7 @@ func (a *analysis) newScope(parent *scope, module address.Address, olds, news []
 		s.byName[name].finish()
 		s.collections = append(s.collections, s.byName[name])
 	}
-	s.findMemories()
+	s.findKeyedResources()
 	s.findFamilies()
 	s.links = sync.OnceValue(s.findLinks)
 	return s
@@ -97,7 +99,7 @@ func (s *scope) newCollection(at address.Address) *collection {
 	c.table = sync.OnceValue(c.newTable)
 	c.keyClues = sync.OnceValue(c.findKeyClues)
 	c.equals = sync.OnceValue(func() pairing { return c.pairByValues(func(*attribute) bool { return false }) })
-	c.rivalKey = sync.OnceValue(c.hasRivalKey)
+	c.secondKeyAttribute = sync.OnceValue(c.hasSecondKeyAttribute)
 	c.equalsButForKey = sync.OnceValue(func() pairing { return c.pairByValues(c.isComputedFromKey) })
 	c.resembles = sync.OnceValue(func() pairing { return c.pairByValues(c.isSurelyPositional) })
 	return c
@@ -136,8 +138,9 @@ func sortAndIndex(instances []*instance) map[string]*instance {
 // name is how the collection's own module refers to it.
 func (c *collection) name() string { return c.address.Last().Type + "." + c.address.Last().Name }
 
-// leavers returns the old instances that are still to be accounted for.
-func (c *collection) leavers() []*instance { return filter(c.olds, (*instance).undecided) }
+// undecidedOld returns the old instances that have no match, and are not known to be
+// gone.
+func (c *collection) undecidedOld() []*instance { return filter(c.olds, (*instance).undecided) }
 
-// arrivals returns the new instances that nothing old is known to become.
-func (c *collection) arrivals() []*instance { return filter(c.news, (*instance).unmatched) }
+// unmatchedNew returns the new instances that no old instance is known to become.
+func (c *collection) unmatchedNew() []*instance { return filter(c.news, (*instance).unmatched) }

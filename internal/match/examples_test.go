@@ -177,7 +177,7 @@ var examples = map[string]example{
 		old: "u[0] who=b; u[1] who=a; p[0] label=n-1; p[1] label=n-2", new: "u['1'] who=a; u['2'] who=b; p['1'] label=n-1; p['2'] label=n-2", over: oneList,
 		want: "p[0] unresolved; p[1] unresolved; u[0]>u['2'] probable; u[1]>u['1'] probable",
 	},
-	"a fleet gets its names as keys": {
+	"a fixed count gets its names as keys": {
 		old: "u[0] name=web-1; u[1] name=web-2; u[2] name=web-3", new: "u['web-1'] name=web-1; u['web-3'] name=web-3",
 		want: "u[0]>u['web-1'] key; u[2]>u['web-3'] key; u[1] gone",
 	},

@@ -8,9 +8,9 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// A family is the collections of one scope that repeat over the same thing. They
-// are each other's siblings. The plan does not hold the old configuration, so
-// they must also have had the same keys as each other, and be getting the same.
+// A family is the collections of one scope that repeat over the same thing. They are
+// each other's siblings. The plan does not hold the old configuration, so members must
+// also have the same old keys and the same new keys.
 type family struct {
 	members []*collection
 	// proved is set if the source shows that they make their keys in the same way.
@@ -45,8 +45,8 @@ func (s *scope) findFamilies() {
 	}
 }
 
-// keySource describes how the source makes the collection's keys. It is empty if
-// the source is not at hand, or is not the one that the plan was made from.
+// keySource describes how the source code makes the collection's keys. It is empty if
+// the code is not available, or is not the code that the plan was made from.
 func (c *collection) keySource() string {
 	module, block := c.options.Source.Find(c.address)
 	if block == nil || block.Argument("for_each") == nil {
@@ -64,9 +64,9 @@ func (c *collection) keySource() string {
 	return module.KeySource(block)
 }
 
-// repeatsOver names what the plan says that a collection repeats over. It follows
-// one that repeats over another, or over the result of one of this provider's
-// resources. A block that repeats over a literal is its own source.
+// repeatsOver names what the plan says that a collection repeats over. If that is
+// another collection, or one of this provider's resources, it follows the chain to its
+// start. For a block that repeats over a literal, it gives the block's own name.
 func (c *collection) repeatsOver() string {
 	over := c.block.RepeatsOver
 	for range len(c.byName) {

@@ -5,19 +5,19 @@ import (
 	"slices"
 )
 
-func (c *collection) eachLeaverIsGone(reason string) []claim {
+func (c *collection) claimUndecidedGone(reason string) []claim {
 	var claims []claim
-	for _, old := range c.leavers() {
+	for _, old := range c.undecidedOld() {
 		claims = append(claims, gone(old, reason))
 	}
 	return claims
 }
 
-// findNamesakes keeps an old instance from being called gone while a newcomer
-// has its name, though not in the key.
+// findNamesakes keeps an old instance from being called gone while a new instance has
+// the same name, even if that name is not in the new key.
 func findNamesakes(c *collection) []claim {
 	var claims []claim
-	for _, in := range c.arrivals() {
+	for _, in := range c.unmatchedNew() {
 		for _, f := range c.table().rows[in] {
 			if old, _ := c.table().soleHolders(f); old != nil && old.undecided() && f.attribute.isOwnName && !f.attribute.followsPosition {
 				claims = append(claims, inDoubt(old, in, fmt.Sprintf("%s has the same %s, but that does not carry its key", in.address(), c.describe(f))))
@@ -27,17 +27,17 @@ func findNamesakes(c *collection) []claim {
 	return claims
 }
 
-// findNamesGone calls gone the old instances whose names match none of the new
-// instances that are left.
+// findNamesGone claims that an old instance is gone if its name matches none of the
+// unmatched new instances.
 func findNamesGone(c *collection) []claim {
-	arrivals := c.arrivals()
-	if len(arrivals) == 0 {
+	unmatchedNew := c.unmatchedNew()
+	if len(unmatchedNew) == 0 {
 		return nil
 	}
 	t, names := c.table(), c.namingAttributes()
-	// named counts the arrivals whose keys an attribute carries.
+	// named counts, for each attribute, the unmatched new instances whose key it holds.
 	named, suspects := map[*attribute]int{}, map[*instance]bool{}
-	for _, in := range arrivals {
+	for _, in := range unmatchedNew {
 		for _, clue := range c.keyClues().of(in) {
 			namesakes := t.olds.with(clue)
 			if len(namesakes) > fewHolders {
@@ -52,9 +52,9 @@ func findNamesGone(c *collection) []claim {
 		}
 	}
 	var claims []claim
-	newKeys := indexKeys(arrivals)
-	for _, old := range c.leavers() {
-		own := filter(t.rows[old], func(f feature) bool { return names[f.attribute] && named[f.attribute] == len(arrivals) })
+	newKeys := indexKeys(unmatchedNew)
+	for _, old := range c.undecidedOld() {
+		own := filter(t.rows[old], func(f feature) bool { return names[f.attribute] && named[f.attribute] == len(unmatchedNew) })
 		lookalike := c.resembles()[old]
 		if len(own) > 0 && !suspects[old] && (lookalike == nil || !lookalike.unmatched()) && (!old.key.IsName() || !newKeys.mayBeIn(old.key.Text())) &&
 			every(own, func(f feature) bool { return !newKeys.mayBeIn(f.value) }) {
@@ -64,13 +64,14 @@ func findNamesGone(c *collection) []claim {
 	return claims
 }
 
-// namingAttributes returns those that have identified an instance, or in which
-// the old instances carried their keys too.
+// namingAttributes returns the attributes that act as names: those that matched an
+// instance by its key, and those that held the old instances' keys.
 func (c *collection) namingAttributes() map[*attribute]bool {
 	t, names, gap := c.table(), map[*attribute]bool{}, firstGap(c.news)
 	for _, old := range c.olds {
 		if in := old.matched(); in != nil && old.match.evidence.Kind == ByKey {
-			// A label names an item only if a name confirmed it past the first gap.
+			// A label such as "web-2" counts as a name only if another value confirmed a
+			// match after the first gap in the numbering.
 			_, number, _ := splitKey(in.key.Text())
 			confirmed := number > gap && c.shareOwnValue(old, in, ownerRank)
 			for _, f := range slices.Concat(c.keyClues().of(in)...) {
@@ -86,19 +87,20 @@ func (c *collection) namingAttributes() map[*attribute]bool {
 	return names
 }
 
-// findNothingLeft calls an old instance gone when every new one is accounted for.
+// findNothingLeft claims that the undecided old instances are gone once every new
+// instance is matched.
 func findNothingLeft(c *collection) []claim {
-	if len(c.arrivals()) > 0 {
+	if len(c.unmatchedNew()) > 0 {
 		return nil
 	}
-	return c.eachLeaverIsGone("no new instance is left for it")
+	return c.claimUndecidedGone("no new instance is left for it")
 }
 
-// findSimilarKeys doubts that "Bob" is gone while "bob" arrives.
+// findSimilarKeys keeps "Bob" from being called gone while "bob" is being created.
 func findSimilarKeys(c *collection) []claim {
 	var claims []claim
-	newKeys := indexKeys(c.arrivals())
-	for _, old := range c.leavers() {
+	newKeys := indexKeys(c.unmatchedNew())
+	for _, old := range c.undecidedOld() {
 		if !isDigits(old.key.Text()) && newKeys.mayBeIn(old.key.Text()) {
 			claims = append(claims, inDoubt(old, nil, "its key reads like a new one, but no attribute confirms it"))
 		}
@@ -106,8 +108,9 @@ func findSimilarKeys(c *collection) []claim {
 	return claims
 }
 
-// findUnlistedKeys calls an old instance gone when its key is a real one, and
-// others of the same format stay. That is an ordinary deletion under for_each.
+// findUnlistedKeys claims that an old instance is gone if its key is not a position, and
+// other keys of the collection stay as they are. That is an ordinary deletion under
+// for_each.
 func findUnlistedKeys(c *collection) []claim {
 	if arePositions(c.olds) || slices.ContainsFunc(c.olds, func(old *instance) bool { return old.verdict() == shifts || !old.key.IsName() }) ||
 		!slices.ContainsFunc(c.olds, func(old *instance) bool { return old.sameAddress != nil && old.originalKey == old.key }) {
@@ -119,5 +122,5 @@ func findUnlistedKeys(c *collection) []claim {
 	}) {
 		return nil
 	}
-	return c.eachLeaverIsGone("its key is no longer listed")
+	return c.claimUndecidedGone("its key is no longer listed")
 }

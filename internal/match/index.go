@@ -6,19 +6,21 @@ import (
 	"strings"
 )
 
-// An index finds the instances on one side that have certain features.
+// An index finds the old instances, or the new ones, that have certain features.
 type index struct {
 	table     *table
 	instances []*instance
 	holders   map[feature][]*instance
-	// combinations is by a set of attributes, and then by the values at them.
+	// combinations groups the instances by a set of attributes, and then by their values
+	// there.
 	combinations map[string]map[string][]*instance
 }
 
 const (
 	// fewHolders is how many instances are worth comparing one by one.
 	fewHolders = 16
-	// mostCombinations keeps the work linear. Past it, the answer is "several".
+	// mostCombinations limits the sets of attributes that are indexed, to keep the work
+	// linear. Past it, a lookup gives several instances, which matches nothing.
 	mostCombinations = 64
 )
 
@@ -32,8 +34,8 @@ func (t *table) newIndex(instances []*instance) *index {
 	return ix
 }
 
-// with returns the instances that have all of the features, and perhaps more
-// where there are too many to tell.
+// with returns the instances that have all of the features. Past mostCombinations it may
+// return others too.
 func (ix *index) with(features []feature) []*instance {
 	if len(features) == 0 {
 		return nil

@@ -19,7 +19,8 @@ type instance struct {
 	objects []*plan.Object
 	// depth is how many steps of an object's address lead to the instance.
 	depth int
-	// sameAddress has the same key on the other side, if anything has.
+	// sameAddress is the new instance with this old one's key, or the reverse. It may be
+	// nil.
 	sameAddress *instance
 
 	// The resolver sets these. match is on both instances of a pair, and the rest
@@ -49,13 +50,14 @@ func (in *instance) matched() *instance {
 	}
 }
 
-// unmatched reports whether the instance is on one side only, with no match.
+// unmatched reports whether the instance's key is only old or only new, and it has no
+// match.
 func (in *instance) unmatched() bool { return in.sameAddress == nil && in.match == nil }
 
 // undecided reports whether an old instance is unmatched, and not known to be gone.
 func (in *instance) undecided() bool { return in.unmatched() && in.gone == nil }
 
-// successor is the new instance that an old one goes on as, or nil.
+// successor returns the new instance that an old one becomes, or nil.
 func (in *instance) successor() *instance {
 	if in.match == nil && in.sameAddress != nil && in.sameAddress.match == nil {
 		return in.sameAddress
@@ -63,8 +65,8 @@ func (in *instance) successor() *instance {
 	return in.matched()
 }
 
-// doubt returns a doubt about an old instance, or nil. One about a new instance
-// lapses once that has another match.
+// doubt returns a doubt about an old instance, or nil. A doubt that names a new instance
+// no longer counts once that instance is matched to another.
 func (in *instance) doubt() *claim {
 	if i := slices.IndexFunc(in.doubts, func(d claim) bool { return d.new == nil || d.new.match == nil }); i >= 0 {
 		return &in.doubts[i]

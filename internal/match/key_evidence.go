@@ -11,8 +11,9 @@ import (
 // counts only if it holds the key in most instances, since a role that happens
 // to be called like one user does not identify that user.
 type keyClues struct {
-	// whole features each hold all of the key. parts hold it between them, and
-	// partial ones hold only some of it. An instance has just one of the three.
+	// A feature in whole holds all of the key. The features in parts hold it between
+	// them, and those in partial hold only some of it. An instance is in just one of the
+	// three.
 	whole, parts, partial map[*instance][]feature
 	// carries holds the attributes of the whole features.
 	carries map[*attribute]bool
@@ -53,7 +54,8 @@ func (c *collection) findKeyClues() *keyClues {
 		parts := slices.Concat(runs[in], inside[in])
 		slices.SortFunc(parts, func(a, b feature) int { return a.attribute.order - b.attribute.order })
 		rest := uncovered(words, inside[in])
-		// A word that every key has tells nothing, unless it leaves only a number.
+		// A word that every key has need not be found in an attribute, unless the rest
+		// of the key is only a number.
 		named := slices.ContainsFunc(keys[in].words, func(word string) bool { return !isDigits(word) && !common[word] })
 		if len(rest) == 0 || named && every(rest, func(word string) bool { return common[word] }) {
 			k.parts[in] = parts
@@ -72,7 +74,7 @@ func uncovered(needed []string, features []feature) []string {
 	return filter(needed, func(word string) bool { return !slices.Contains(held, word) })
 }
 
-// commonWords returns those that all of several keys start with, or end with.
+// commonWords returns the words that every key starts with, or ends with.
 func commonWords(instances []*instance, keys map[*instance]keyText) map[string]bool {
 	common, first := map[string]bool{}, keys[instances[0]].words
 	for i, word := range first {
@@ -87,8 +89,8 @@ func commonWords(instances []*instance, keys map[*instance]keyText) map[string]b
 	return common
 }
 
-// inAtLeast returns each new instance's features that pass the test, at the
-// attributes where enough instances have one that does.
+// inAtLeast returns each new instance's features that pass the test. It keeps only the
+// attributes at which enough instances pass.
 func (c *collection) inAtLeast(enough int, test func(in *instance, value string) bool) map[*instance][]feature {
 	passed, count := make(map[*instance][]feature, len(c.news)), map[*attribute]int{}
 	for _, in := range c.news {
@@ -103,7 +105,7 @@ func (c *collection) inAtLeast(enough int, test func(in *instance, value string)
 	return passed
 }
 
-// of returns the sets of features of which any one identifies the instance.
+// of returns sets of features. Any one set is enough to identify the instance.
 func (k *keyClues) of(in *instance) [][]feature {
 	if parts := k.parts[in]; len(parts) > 0 {
 		return [][]feature{parts}
@@ -111,9 +113,9 @@ func (k *keyClues) of(in *instance) [][]feature {
 	return slices.Collect(slices.Chunk(k.whole[in], 1))
 }
 
-// isLabel reports whether a clue would single out an old instance only by its
-// position, as "node-4" does. That is no evidence of being the item with ID 4. An
-// address that is in the key is its object's name, however regular.
+// isLabel reports whether a clue singles out an old instance only by its position, as
+// "node-4" does. That is no evidence that it is the item with ID 4. An IP address in the
+// key is never a label, even if the addresses are evenly spaced.
 func (c *collection) isLabel(in *instance, clue []feature) bool {
 	own := filter(clue, func(f feature) bool {
 		return !f.attribute.followsPosition || numbersIn(f.value).isAddress && strings.Contains(in.key.Text(), f.value)
@@ -121,8 +123,8 @@ func (c *collection) isLabel(in *instance, clue []feature) bool {
 	return len(own) < len(clue) && c.table().olds.only(own...) == nil
 }
 
-// findKeys pairs a new instance with the one old instance that is equal to it in
-// what carries its key.
+// findKeys pairs a new instance with the one old instance that has the same values in
+// the attributes that hold its key.
 func findKeys(c *collection) []claim { return c.pairByKey(false) }
 
 func (c *collection) pairByKey(byLabel bool) []claim {
@@ -141,15 +143,16 @@ func (c *collection) pairByKey(byLabel bool) []claim {
 	return distinct(claims)
 }
 
-// findPartialKeys is for the odd key out. Most keys are made of attributes; this
-// one has a word that no attribute shows, but is equal in all that they do show.
+// findPartialKeys handles the few keys of a collection that have a word which is in no
+// attribute. It pairs such an instance if the rest of its key is in attributes, and
+// every attribute is equal.
 func findPartialKeys(c *collection) []claim {
 	k := c.keyClues()
 	if 2*len(k.partial) >= len(c.news) {
 		return nil
 	}
 	var claims []claim
-	for _, in := range c.arrivals() {
+	for _, in := range c.unmatchedNew() {
 		if old := c.table().olds.only(k.partial[in]...); old != nil && old == c.equals()[in] && old.unmatched() {
 			claims = append(claims, same(old, in, ByKey, "every known attribute is equal, and part of the key is in "+c.describeAll(k.partial[in])))
 		}

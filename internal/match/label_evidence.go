@@ -2,10 +2,10 @@ package match
 
 import "slices"
 
-// findLabels pairs instances by a label that followed position and now carries
-// the key, such as "web-2". Alone, that proves nothing: with the IDs 1, 2, 4 and
-// 5, the fourth item had the label that the third one gets. So it also takes
-// another value that agrees, or a numbering that leaves no room for that.
+// findLabels pairs instances by a label, such as "web-2", that used to follow position
+// and now holds the key. Alone, that proves nothing: with the IDs 1, 2, 4 and 5, the old
+// fourth item had the label that the third one now gets. So another value must agree
+// too, or the numbering must rule out such a mix-up.
 func findLabels(c *collection) []claim {
 	t, labelled := c.table(), c.pairByKey(true)
 	unequal := filter(labelled, func(p claim) bool { return len(t.edits(p.old, p.new)) > 0 })
@@ -25,7 +25,8 @@ func findLabels(c *collection) []claim {
 		case refuted:
 			return false
 		case allOlds && allNews:
-			// One edit cannot be an exchange of labels, but two can.
+			// Two instances that differ may have exchanged labels. One that differs was
+			// only edited.
 			return equal || len(unequal) == 1
 		default:
 			return isKey && equal && (allOlds || allNews || number < gap)

@@ -8,8 +8,8 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// shiftOf words the shift of an old instance to its match's key. One that only
-// follows another is named after that one.
+// shiftOf describes the shift of an old instance to its match's key. An instance that
+// was matched through another block is named after its leader in that block.
 func (c *collection) shiftOf(old *instance) Shift {
 	shift := Shift{From: old.address(), To: old.matched().address(), Evidence: old.match.evidence}
 	displaced := old.matched().sameAddress
@@ -26,8 +26,9 @@ func (c *collection) shiftOf(old *instance) Shift {
 	return shift
 }
 
-// namingOf picks the attributes to call a shifted instance by, among those that it
-// takes along: the most name-like that is its alone, or else several together.
+// namingOf picks the attributes that name a shifted instance in a message, from those
+// whose values move with it. It prefers one unique, name-like value, and otherwise takes
+// several.
 func (c *collection) namingOf(old *instance) []*attribute {
 	const mostShown = 3
 	t, in := c.table(), old.matched()
@@ -84,8 +85,8 @@ func (c *collection) quoteAll(values []string, text string) string {
 	}
 }
 
-// ruleName calls a firewall rule with no name of its own by what it allows, as in
-// "443/tcp from 10.0.0.0/8". It is empty for anything else.
+// ruleName describes a firewall rule that has no name by what it allows, as in "443/tcp
+// from 10.0.0.0/8". It is empty for anything else.
 func (c *collection) ruleName(in *instance) string {
 	var ports, ranges []string
 	var protocol string

@@ -19,15 +19,16 @@ const oldKeysForm = `Write it as ADDRESS=JSON, as in --old-keys 'aws_iam_user.th
 	`the new key of each old index, or null for one that is gone. For old keys that are not indexes, give an object of old key to new key. ` +
 	`For an instance that goes to another block, give its whole new address.`
 
-// blank stands where the user must fill something in. It is not JSON, so it
-// cannot be left in.
+// blank marks what the user must fill in. It is not JSON, so a flag that still has one
+// is refused.
 const blank = "<key or null>"
 
-// OldKeys is the user's word on what the old instances of a collection are.
+// OldKeys is one --old-keys flag: the user's statement of each old instance's new key.
 type OldKeys struct {
 	// collection may leave out module keys, to mean every instance.
 	collection address.Address
-	// newKeys is by the old key's text, and nil for an instance that is gone.
+	// newKeys maps an old key's text to the new key, or to nil for an instance that is
+	// gone.
 	newKeys map[string]*string
 	isList  bool
 }
@@ -93,9 +94,9 @@ func (g OldKeys) covers(at address.Address) bool {
 	return len(g.collection) == len(at) && g.collection.Contains(at)
 }
 
-// given returns what the user says of each old instance in a collection that the
-// flags mention. The value is nil for one that is gone.
-func (c *collection) given() map[*instance]*string {
+// newKeysFromFlags returns the new key that --old-keys gives each old instance of the
+// collection. The key is nil for an instance that is gone.
+func (c *collection) newKeysFromFlags() map[*instance]*string {
 	given := map[*instance]*string{}
 	for _, g := range filter(c.options.OldKeys, func(g OldKeys) bool { return g.covers(c.address) }) {
 		for _, old := range c.olds {
@@ -109,10 +110,10 @@ func (c *collection) given() map[*instance]*string {
 
 const givenByFlag = "given by --old-keys"
 
-// findOldKeys takes the user's word for the keys that are in the collection.
+// findOldKeys makes the claims of --old-keys whose new keys are in the same collection.
 func findOldKeys(c *collection) []claim {
 	var claims []claim
-	given := c.given()
+	given := c.newKeysFromFlags()
 	for _, old := range c.olds {
 		switch key, listed := given[old]; {
 		case !listed:
@@ -121,30 +122,31 @@ func findOldKeys(c *collection) []claim {
 		case c.newByKey[*key] != nil:
 			claims = append(claims, same(old, c.newByKey[*key], ByFlag, givenByFlag))
 		case old.match != nil:
-			claims = append(claims, gone(old, "")) // To be refused.
+			claims = append(claims, gone(old, "")) // This contradicts the match, so the resolver refuses it.
 		}
 	}
 	return claims
 }
 
-// findOldKeysElsewhere takes the user's word for the others: an address, a key
-// that one other block of the module has gained, or else an item that is gone.
+// findOldKeysElsewhere makes the remaining claims of --old-keys. Each entry is a whole
+// address, a key that one other block of the module has gained, or else an item that is
+// gone.
 func findOldKeysElsewhere(a *analysis) []claim {
 	if len(a.options.OldKeys) == 0 {
 		return nil
 	}
-	_, arrivals := a.loose()
+	_, unmatchedNew := a.unaccountedFor()
 	byName := map[string][]*instance{}
 	inModule := func(in *instance, key string) string {
 		return in.address().Module().String() + " " + in.typeName() + " " + key
 	}
-	for _, in := range arrivals {
+	for _, in := range unmatchedNew {
 		byName[in.address().String()] = []*instance{in}
 		byName[inModule(in, in.key.Text())] = append(byName[inModule(in, in.key.Text())], in)
 	}
 	var claims []claim
 	for _, c := range a.visited {
-		given := c.given()
+		given := c.newKeysFromFlags()
 		for _, old := range c.olds {
 			key := given[old]
 			if key == nil || c.newByKey[*key] != nil {
@@ -171,7 +173,8 @@ func findOldKeysElsewhere(a *analysis) []claim {
 	return claims
 }
 
-// refuse is the error for a claim of the user's that there is a reason against.
+// refuse returns the error for an --old-keys entry that the plan contradicts, or nil if
+// there is no reason.
 func refuse(c claim, reason string) error {
 	if reason == "" {
 		return nil

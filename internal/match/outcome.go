@@ -43,7 +43,7 @@ func (c *collection) outcome(written writtenMoves) Outcome {
 			o.Unresolved = append(o.Unresolved, Fate{Address: old.address(), Reason: whyUnresolved(old)})
 		}
 	}
-	// After a shift, the key that goes need not hold the item that went.
+	// After a shift, the key that is destroyed need not be the deleted item's.
 	if len(o.Shifts) > 0 {
 		o.Gone, o.Reindexing = nil, c.reindexing()
 	}
@@ -52,9 +52,9 @@ func (c *collection) outcome(written writtenMoves) Outcome {
 		o.Unresolved = append(o.Unresolved, blocked...)
 		o.advise("Correct the existing moved blocks. If they are for a workspace whose list differs, one file cannot serve both.")
 	}
-	// While anything is in question, a newcomer may not be new.
-	if len(c.olds) > 0 && o.Open() == 0 {
-		for _, in := range c.arrivals() {
+	// While anything is unsettled, an unmatched new instance may yet be an old one.
+	if len(c.olds) > 0 && o.Unsettled() == 0 {
+		for _, in := range c.unmatchedNew() {
 			o.Created = append(o.Created, in.address())
 		}
 	}
@@ -114,15 +114,15 @@ func (c *collection) isInDownloadedModule() bool {
 	return false
 }
 
-// candidates returns what --old-keys could call the undecided instances.
+// candidates returns the new keys that --old-keys could give the undecided instances.
 func (c *collection) candidates() []string {
 	var names []string
 	seen := map[*instance]bool{}
-	free := c.arrivals()
-	for _, old := range c.leavers() {
+	free := c.unmatchedNew()
+	for _, old := range c.undecidedOld() {
 		for _, about := range []*claim{old.probableMatch(), old.doubt()} {
 			if about != nil && about.new != nil && about.new.collection != c && !seen[about.new] {
-				for _, in := range about.new.collection.arrivals() {
+				for _, in := range about.new.collection.unmatchedNew() {
 					free, seen[in] = append(free, in), true
 				}
 			}

@@ -11,8 +11,8 @@ import (
 
 var digits = regexp.MustCompile(`[0-9]+`)
 
-// A numbered is a text taken apart into its numbers and the stem around them. An
-// IP address or range counts as whole numbers, not as its groups of digits.
+// A numbered is a text split into its numbers and the stem around them. An IP address or
+// range is read as two 64-bit numbers, not as its groups of digits.
 type numbered struct {
 	stem      string
 	numbers   []int64
@@ -83,9 +83,9 @@ type line struct {
 	base, step int64
 }
 
-// fitLine finds the line that gives each text from its x, if the texts differ in
-// nothing else. Any two points are on a line, so with two it must have a step
-// that people use, and with one it must pass close to the origin.
+// fitLine finds the line that gives each text from its x, if the texts differ in nothing
+// else. Any two points are on a line, so two texts must also have a step that people
+// use, such as 10. A single text must end in x or x + 1.
 func fitLine(xs []int64, texts []string) (line, bool) {
 	first := numbersIn(texts[0])
 	l := line{stem: first.stem, field: len(first.numbers) - 1, step: 1}
@@ -151,7 +151,8 @@ func cycles(values []string) bool {
 		len(slices.Compact(slices.Sorted(slices.Values(values[:period])))) == period
 }
 
-// isSurelyPositional is followsPosition, where that is unlikely to be chance.
+// isSurelyPositional reports whether an attribute follows position, and that is unlikely
+// to be chance.
 func (c *collection) isSurelyPositional(a *attribute) bool {
 	return a.followsPosition && len(c.olds) > 2 || c.isComputedFromKey(a)
 }

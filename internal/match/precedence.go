@@ -8,11 +8,11 @@ type source struct {
 	find       func(*collection) []claim
 	findInPlan func(*analysis) []claim
 	vetoes     []veto
-	// together drops all of a collection's claims if one of them is vetoed.
+	// together means that one vetoed claim drops all of the collection's claims.
 	together bool
-	// weak claims leave no doubt behind when they fail.
+	// weak means that a vetoed claim does not put its instance in doubt.
 	weak bool
-	// fromUser claims are an error if the plan speaks against them.
+	// fromUser means that a claim which the plan contradicts is an error.
 	fromUser bool
 }
 
@@ -31,10 +31,10 @@ var (
 	keysMayDiffer      = veto{"keys may differ", siblingMayBeKeyedOtherwise}
 )
 
-// These lists are in order of precedence, within each and from one to the next.
+// The sources, strongest first. Each list also ranks above the lists after it.
 var (
-	// direct evidence is about one collection. All of it is heard before any is
-	// passed on, so that nothing second-hand overrules it.
+	// direct evidence is about one collection. All of it is recorded before any match is
+	// passed to another collection, so that a relayed match cannot overrule it.
 	direct = []source{
 		{name: "import", find: findImports},
 		{name: "renamed", find: findRenamedKeys},
@@ -49,7 +49,7 @@ var (
 		{name: "reference", find: findReferences, vetoes: []veto{otherName, valueGoesElsewhere}, weak: true},
 		{name: "sibling", find: findSiblings, vetoes: []veto{otherName, resemblesAnother, keysMayDiffer}, together: true},
 	}
-	// circumstantial evidence could be a coincidence, so siblings get a say.
+	// circumstantial evidence could be a coincidence, so a sibling can veto it.
 	circumstantial = []source{
 		{name: "label", find: findLabels, vetoes: []veto{siblingDisagrees}, weak: true},
 		{name: "part of the key", find: findPartialKeys, vetoes: []veto{siblingDisagrees}, weak: true},

@@ -9,13 +9,13 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// addProtected reports what a guard cannot see: its key stays, but the instance is
-// replaced or destroyed.
+// addProtected reports protected instances that are replaced or destroyed while their
+// keys stay, which a guard cannot see.
 func (c *collection) addProtected(o *Outcome) {
 	if c.unchanged {
 		return
 	}
-	for _, guard := range filter(c.memoriesInReach(), func(m memory) bool { return m.is(plan.Guard) && c.isGuardedBy(m) }) {
+	for _, guard := range filter(c.keyedResourcesInReach(), func(r keyedResource) bool { return r.is(plan.Guard) && c.isGuardedBy(r) }) {
 		for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(guard.Before.Protect, guard.After.Protect)))) {
 			old := c.oldWithKey(key)
 			if old == nil || slices.Contains(guard.After.AllowRemoval, key) {
@@ -40,7 +40,7 @@ func (c *collection) oldWithKey(key string) *instance {
 
 // isGuardedBy reports whether the collection's keys seem to come from the guard,
 // or from the list that the guard watches.
-func (c *collection) isGuardedBy(guard memory) bool {
+func (c *collection) isGuardedBy(guard keyedResource) bool {
 	if !areListedIn(c.olds, guard.Before) && (len(c.news) == 0 || !areListedIn(c.news, guard.After)) {
 		return false
 	}
@@ -54,8 +54,8 @@ func (c *collection) isGuardedBy(guard memory) bool {
 
 func isLocal(reference string) bool { return strings.HasPrefix(reference, "local.") }
 
-// harmTo says what the plan does to an instance, if that loses an object. One that
-// should have been moved is reported as that.
+// harmTo says how the plan loses an instance's object, or is empty. An instance that
+// only lacks a moved block is reported as a move instead.
 func (c *collection) harmTo(old *instance) string {
 	if i := slices.IndexFunc(old.objects, func(o *plan.Object) bool { return o.Action == plan.Replace }); i >= 0 {
 		if attributes := c.forcedBy(old.objects[i]); len(attributes) > 0 {

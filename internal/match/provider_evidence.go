@@ -6,39 +6,40 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// A memory is one of this provider's resources that the plan keeps or creates.
-type memory struct {
+// A keyedResource is one of this provider's resources that the plan keeps or creates.
+type keyedResource struct {
 	plan.Memory
 	instance *instance
 }
 
-func (m memory) is(kind string) bool { return m.instance.collection.address.Last().Type == kind }
+func (r keyedResource) is(kind string) bool { return r.instance.collection.address.Last().Type == kind }
 
 // isNew reports whether the resource starts with nothing remembered.
-func (m memory) isNew() bool {
-	return m.instance.sameAddress == nil && m.instance.does(plan.Create) || m.instance.does(plan.Replace)
+func (r keyedResource) isNew() bool {
+	return r.instance.sameAddress == nil && r.instance.does(plan.Create) || r.instance.does(plan.Replace)
 }
 
-func (s *scope) findMemories() {
+func (s *scope) findKeyedResources() {
 	for _, c := range s.collections {
 		for _, in := range c.news {
 			if c.address.IsModule() || in.objects[0].Memory == nil {
 				continue
 			}
-			m := memory{*in.objects[0].Memory, in}
+			r := keyedResource{*in.objects[0].Memory, in}
 			if in.sameAddress != nil {
-				m.Before = in.sameAddress.objects[0].Memory.Before
+				r.Before = in.sameAddress.objects[0].Memory.Before
 			}
-			s.memories = append(s.memories, m)
+			s.keyedResources = append(s.keyedResources, r)
 		}
 	}
 }
 
-// memoriesInReach returns those in the collection's module and the modules above.
-func (c *collection) memoriesInReach() []memory {
-	var all []memory
+// keyedResourcesInReach returns those in the collection's module and the modules above
+// it.
+func (c *collection) keyedResourcesInReach() []keyedResource {
+	var all []keyedResource
 	for s := c.scope; s != nil; s = s.parent {
-		all = append(all, filter(s.memories, func(m memory) bool { return m.instance.collection != c })...)
+		all = append(all, filter(s.keyedResources, func(r keyedResource) bool { return r.instance.collection != c })...)
 	}
 	return all
 }
@@ -57,17 +58,18 @@ func areAllOf(instances []*instance, ledger plan.Ledger) bool {
 	return len(instances) == len(ledger.Result) && areListedIn(instances, ledger)
 }
 
-// findRenamedKeys takes the word of a renamed argument. A module nearby has the
-// first say, but its keys may also come out of another one.
+// findRenamedKeys pairs the keys that a renamed argument lists. It tries the resources
+// in the collection's module and above first. Then it tries all others, since keys can
+// also come from another module's output.
 func findRenamedKeys(c *collection) []claim {
-	if len(c.leavers()) == 0 {
+	if len(c.undecidedOld()) == 0 {
 		return nil
 	}
 	var claims []claim
-	for _, m := range c.memoriesInReach() {
-		claims = append(claims, c.renamedBy(m.After, m.instance.address().String())...)
+	for _, r := range c.keyedResourcesInReach() {
+		claims = append(claims, c.renamedBy(r.After, r.instance.address().String())...)
 	}
-	for _, o := range c.allMemories {
+	for _, o := range c.updatedKeyedResources {
 		if len(claims) == 0 && len(o.Memory.After.Renamed) > 0 && areAllOf(c.olds, o.Memory.Before) {
 			claims = c.renamedBy(o.Memory.After, o.Address.String())
 		}
@@ -80,7 +82,7 @@ func (c *collection) renamedBy(ledger plan.Ledger, resource string) []claim {
 		return nil
 	}
 	var claims []claim
-	for _, old := range filter(c.leavers(), func(old *instance) bool { return old.key.IsName() }) {
+	for _, old := range filter(c.undecidedOld(), func(old *instance) bool { return old.key.IsName() }) {
 		key := old.key.Text()
 		for range ledger.Renamed {
 			if _, listed := ledger.Result[key]; listed || ledger.Renamed[key] == "" {
@@ -98,37 +100,36 @@ func (c *collection) renamedBy(ledger plan.Ledger, resource string) []claim {
 // findAdoptions pairs index i with the key "i" of a new keyed_count, which keys
 // its items in order. That holds only if the list was not edited too.
 func findAdoptions(c *collection) []claim {
-	i := slices.IndexFunc(c.memories, func(m memory) bool { return m.is(plan.Count) && m.isNew() && areAllOf(c.news, m.After) })
+	i := slices.IndexFunc(c.keyedResources, func(r keyedResource) bool { return r.is(plan.Count) && r.isNew() && areAllOf(c.news, r.After) })
 	if i < 0 || len(c.olds) != len(c.news) {
 		return nil
 	}
 	var claims []claim
-	for _, old := range c.leavers() {
+	for _, old := range c.undecidedOld() {
 		if in := c.newByKey[old.key.Text()]; in != nil && !old.key.IsName() && len(c.table().edits(old, in)) == 0 {
-			claims = append(claims, same(old, in, ByProvider, c.memories[i].instance.address().String()+" keys its items in order"))
+			claims = append(claims, same(old, in, ByProvider, c.keyedResources[i].instance.address().String()+" keys its items in order"))
 		}
 	}
 	return claims
 }
 
-// keeper returns the keyed_count or keyed_handles that gave the collection its
-// old keys and gives it its new ones, or nil. Such keys look like positions, but
-// stay with their items.
-func (c *collection) keeper() *instance {
-	for _, m := range c.memories {
-		if (m.is(plan.Count) || m.is(plan.Handles)) && m.instance.collection != c && !m.After.PairsByPosition &&
-			m.instance.does(plan.Update) && areAllOf(c.olds, m.Before) && areAllOf(c.news, m.After) {
-			return m.instance
+// keyIssuer returns the keyed_count or keyed_handles that the collection's old and new
+// keys both come from, or nil. Such keys look like positions, but stay with their items.
+func (c *collection) keyIssuer() *instance {
+	for _, r := range c.keyedResources {
+		if (r.is(plan.Count) || r.is(plan.Handles)) && r.instance.collection != c && !r.After.PairsByPosition &&
+			r.instance.does(plan.Update) && areAllOf(c.olds, r.Before) && areAllOf(c.news, r.After) {
+			return r.instance
 		}
 	}
 	return nil
 }
 
-// findRetiredKeys calls gone the instances whose keys their keeper has dropped.
+// findRetiredKeys claims that an instance is gone if its keyIssuer has dropped its key.
 func findRetiredKeys(c *collection) []claim {
-	keeper := c.keeper()
-	if keeper == nil {
+	keyIssuer := c.keyIssuer()
+	if keyIssuer == nil {
 		return nil
 	}
-	return c.eachLeaverIsGone(keeper.address().String() + " no longer lists its key")
+	return c.claimUndecidedGone(keyIssuer.address().String() + " no longer lists its key")
 }

@@ -19,7 +19,7 @@ var record = flag.Bool("record", false, "rewrite the recorded plans from the CLI
 
 var shortResource = regexp.MustCompile(`resource (\w+) `)
 
-func spelledOut(configuration string) string {
+func expanded(configuration string) string {
 	return shortResource.ReplaceAllString(configuration, `resource "terraform_data" "$1" `) + "\n"
 }
 
@@ -36,9 +36,9 @@ func (s scenario) recorded(t *testing.T) []byte {
 
 func (s scenario) second() string {
 	if s.after == "" {
-		return spelledOut(s.before)
+		return expanded(s.before)
 	}
-	return spelledOut(s.after)
+	return expanded(s.after)
 }
 
 // verdicts summarises the report on a plan, and marks it if it lacks a phrase or
@@ -85,7 +85,7 @@ func TestAccScenarios(t *testing.T) {
 			if strings.Contains(s.before+s.after, `"keyed_`) {
 				w = acctest.New(t)
 			}
-			w.Config(spelledOut(s.before)).File("child/main.tf", spelledOut(s.child)).Vars(s.oldVars).Apply()
+			w.Config(expanded(s.before)).File("child/main.tf", expanded(s.child)).Vars(s.oldVars).Apply()
 			for _, command := range s.between {
 				if failing, fails := strings.CutPrefix(command, "!"); fails {
 					w.Refuses(failing)

@@ -8,16 +8,19 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// A link is an argument such as table[each.key].id. It gives an instance of the
-// holder the same key as the instance of the target whose ID it holds.
+// A link is an argument such as table[each.key].id. The holder is the block with the
+// argument, and the target is the block that it refers to. Each instance of the holder
+// has the same key as the target's instance whose ID it holds.
 type link struct {
 	holder, target *collection
 	argument       string
-	// pairs has each old instance of the holder with that of the target.
+	// pairs holds each old instance of the holder, and then the target's instance whose
+	// ID it has.
 	pairs [][2]*instance
 }
 
-// findLinks returns the links that each collection of the scope is an end of.
+// findLinks returns, for each collection of the scope, the links that it is the holder
+// or the target of.
 func (s *scope) findLinks() map[*collection][]link {
 	links := map[*collection][]link{}
 	for _, holder := range filter(s.collections, func(c *collection) bool { return !c.address.IsModule() }) {
@@ -106,13 +109,16 @@ func (l link) findPairs() [][2]*instance {
 	return pairs
 }
 
-// findReferences lets either end of a link follow the other.
+// findReferences matches an instance in the same way as the instance at the other end of
+// its link.
 func findReferences(c *collection) []claim {
 	var claims []claim
 	for _, l := range c.links()[c] {
-		// A target with real keys may have been right all along.
+		// If the target's keys are not positions, an instance that keeps its key counts
+		// as matched.
 		settled := !areNumbered(l.target.olds, currentKey)
-		// A target with other keys is a pool that its holders choose from.
+		// If the target's keys are not the holder's, it is a shared pool, and does not
+		// follow the holder.
 		if c == l.target && len(c.news) > 0 && c.olds[0].sameAddress != nil && !c.hasNewKeysOf(l.holder) {
 			continue
 		}
@@ -140,7 +146,8 @@ func findReferences(c *collection) []claim {
 	return claims
 }
 
-// findTargetsGone calls gone what was attached to an instance that is gone.
+// findTargetsGone claims that an instance is gone if it was attached to one that is
+// gone.
 func findTargetsGone(c *collection) []claim {
 	var claims []claim
 	for _, l := range filter(c.links()[c], func(l link) bool { return l.holder == c }) {

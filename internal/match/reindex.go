@@ -6,15 +6,16 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 )
 
-// A Reindexing is what it takes, beside the shifts, to put a collection's objects at
-// their new indexes by editing the state.
+// A Reindexing is what a script of state mv commands needs to know, besides the shifts,
+// to put a collection's objects at their new indexes.
 type Reindexing struct {
 	// Displaced instances have lost their keys to others, and have no new ones: their
 	// items were deleted.
 	Displaced []Displaced
-	// Spare is a key that is neither in the state nor declared, and so are those above it.
+	// Spare is the first of the indexes that are neither in the state nor declared.
 	Spare int
-	// Doubts say what the shifts may not cover.
+	// Doubts lists the instances and blocks that may shift too, but show no evidence of
+	// it.
 	Doubts []Fate
 }
 
@@ -31,7 +32,7 @@ func (c *collection) reindexing() Reindexing {
 			r.Spare = max(r.Spare, position+1)
 		}
 	}
-	// A vacancy is an address that nothing old is left for.
+	// A vacancy is a new instance that no old object stays at or moves to.
 	vacancies := filter(c.news, func(in *instance) bool {
 		return in.match == nil && (in.sameAddress == nil || in.sameAddress.match != nil)
 	})
@@ -50,7 +51,7 @@ func (c *collection) reindexing() Reindexing {
 		}
 	}
 	for _, other := range c.byOldKeys[c.oldKeys] {
-		if leads && other.mayFollowUnseen(c) {
+		if leads && other.mayShiftUnnoticed(c) {
 			r.Doubts = append(r.Doubts, Fate{Address: other.address, Reason: "it may count over the same list as " + c.name() + ", but nothing shows which of its instances is which"})
 		}
 	}
@@ -66,9 +67,10 @@ func (c *collection) ownValues(old *instance) []feature {
 	})
 }
 
-// mayFollowUnseen reports whether a collection that does not shift has changed in length
-// as one that does, or refers to the same things, and has nothing of its own to go by.
-func (c *collection) mayFollowUnseen(shifted *collection) bool {
+// mayShiftUnnoticed reports whether a collection may have shifted along with another,
+// with no values of its own to show it. It must have the same new keys, and either
+// change in length or repeat over the same thing.
+func (c *collection) mayShiftUnnoticed(shifted *collection) bool {
 	related := len(c.olds) != len(c.news) || slices.ContainsFunc(c.block.RepeatsOver, func(reference string) bool { return slices.Contains(shifted.block.RepeatsOver, reference) })
 	return related && c.hasNewKeysOf(shifted) && every(c.olds, func(old *instance) bool { return old.verdict() != shifts }) &&
 		!every(c.olds, func(old *instance) bool { return len(c.ownValues(old)) > 0 })

@@ -14,22 +14,22 @@ import (
 // An instance that leaves its block may not be gone: the block may have been
 // renamed, split, or moved into a module or out of one.
 
-// loose returns the instances in the whole plan that are still unaccounted for.
-// The resources inside a new module instance count as arrivals too.
-func (a *analysis) loose() (leavers, arrivals []*instance) {
+// unaccountedFor returns the undecided old instances and the unmatched new ones in the
+// whole plan. The new ones include the resources inside a new module instance.
+func (a *analysis) unaccountedFor() (undecidedOld, unmatchedNew []*instance) {
 	for _, c := range a.visited {
-		leavers = append(leavers, c.leavers()...)
+		undecidedOld = append(undecidedOld, c.undecidedOld()...)
 	}
-	if len(leavers) == 0 {
+	if len(undecidedOld) == 0 {
 		return nil, nil
 	}
 	for _, c := range a.visited {
-		for _, in := range c.arrivals() {
-			arrivals = append(append(arrivals, in), filter(a.resourcesIn(in), (*instance).unmatched)...)
+		for _, in := range c.unmatchedNew() {
+			unmatchedNew = append(append(unmatchedNew, in), filter(a.resourcesIn(in), (*instance).unmatched)...)
 		}
 	}
 	isReal := func(in *instance) bool { return in.collection.address.IsModule() || in.objects[0].Memory == nil }
-	return filter(leavers, isReal), filter(arrivals, isReal)
+	return filter(undecidedOld, isReal), filter(unmatchedNew, isReal)
 }
 
 // resourcesIn returns an instance for each object in an unmatched module instance.
@@ -49,19 +49,20 @@ func (a *analysis) resourcesIn(module *instance) []*instance {
 	return a.contents[module]
 }
 
-// A pool compares the loose instances of one resource type, whatever their blocks.
-// Its own instances stand in for them.
+// A pool is a made-up collection, for comparing the unaccounted-for instances of one
+// resource type across blocks. standsFor maps each of its instances to the real one.
 type pool struct {
 	*collection
 	standsFor map[*instance]*instance
 }
 
-// pools returns one for each type that has leavers, and arrivals in another block.
-// The resources inside a module instance that goes are in them too.
+// pools returns a pool for each type that has undecided old instances in one block and
+// unmatched new ones in another. It includes the resources inside a module call that
+// loses all its instances.
 func (a *analysis) pools() []pool {
-	leavers, arrivals := a.loose()
+	undecidedOld, unmatchedNew := a.unaccountedFor()
 	byType := map[string][]*instance{}
-	for _, in := range slices.Concat(leavers, arrivals) {
+	for _, in := range slices.Concat(undecidedOld, unmatchedNew) {
 		byType[in.typeName()] = append(byType[in.typeName()], in)
 		if in.isOld && len(in.collection.news) == 0 {
 			for _, inner := range a.resourcesIn(in) {
@@ -89,15 +90,15 @@ func (a *analysis) pools() []pool {
 	return pools
 }
 
-// markPositional marks the attributes that depend on position in a leaver's own
-// block, since those change when it goes to another.
+// markPositional marks the attributes that depend on position in an old instance's own
+// block. Those change when the instance goes to another block.
 func (p pool) markPositional() {
 	positional := map[place]bool{}
 	for _, old := range p.olds {
 		own := p.standsFor[old]
 		for _, f := range own.collection.table().rows[own] {
 			list, indexed := f.attribute.list()
-			positional[f.attribute.place] = positional[f.attribute.place] || f.attribute.followsPosition || f.attribute.cycles || indexed && list != "each.value" && !own.collection.counts(f.attribute)
+			positional[f.attribute.place] = positional[f.attribute.place] || f.attribute.followsPosition || f.attribute.cycles || indexed && list != "each.value" && !own.collection.isFromCountedList(f.attribute)
 		}
 	}
 	for _, a := range p.table().attributes {
@@ -105,8 +106,9 @@ func (p pool) markPositional() {
 	}
 }
 
-// edits returns what differs between two instances, position aside. It is false
-// if they are plainly two things: they have other names, or other parents.
+// edits returns what differs between two instances, apart from values that follow
+// position. The boolean is false if they are plainly different things, because they have
+// other names or other parents.
 func (p pool) edits(old, in *instance) ([]feature, bool) {
 	edits := filter(p.table().edits(old, in), func(f feature) bool { return !f.attribute.followsPosition })
 	return edits, !slices.ContainsFunc(edits, func(f feature) bool { return referencePath.MatchString(f.attribute.path) || f.rank() >= ownerRank })
@@ -114,8 +116,9 @@ func (p pool) edits(old, in *instance) ([]feature, bool) {
 
 func (in *instance) typeName() string { return in.collection.address.Last().Type }
 
-// claimFor restates a claim about stand-ins. A module instance cannot move to
-// where one of its resources goes, so that only leaves it in doubt.
+// claimFor turns a claim about the pool's instances into one about the real ones. A
+// whole module instance cannot move to a resource's address, so a claim about a resource
+// inside one only puts the module instance in doubt.
 func (p pool) claimFor(c claim) claim {
 	c.old, c.new = p.standsFor[c.old], p.standsFor[c.new]
 	if module := p.containers[c.old]; module != nil {
@@ -149,10 +152,11 @@ func (p pool) bestClaimOn(in *instance) (claim, bool) {
 		if i := slices.IndexFunc(t.rows[in], carriesKey); i >= 0 {
 			return same(equal, in, ByKey, p.describe(t.rows[in][i])+" carries the key, and "+allEqual), true
 		}
-		// A password is equal to any other, so something more must join the two.
+		// All passwords look equal, so equal values are a hint only if something else
+		// connects the two.
 		from := p.standsFor[equal]
-		telling := len(from.collection.news) == 0 || equal.key == in.key || len(from.collection.olds) > 1 && from.collection.isToldApartBy(from, t.rows[in])
-		return claim{says: mayBeSame, old: equal, new: in, evidence: Evidence{ByAttributes, allEqual}}, telling
+		distinctive := len(from.collection.news) == 0 || equal.key == in.key || len(from.collection.olds) > 1 && from.collection.isToldApartBy(from, t.rows[in])
+		return claim{says: mayBeSame, old: equal, new: in, evidence: Evidence{ByAttributes, allEqual}}, distinctive
 	}
 	for _, f := range t.rows[in] {
 		old, _ := t.soleHolders(f)
@@ -183,8 +187,9 @@ func argumentsOf(features []feature) map[place]bool {
 	return arguments
 }
 
-// findSiblingsElsewhere is for a password whose user went to another block. If an
-// instance of its type arrives there under the user's key, that is probably it.
+// findSiblingsElsewhere lets an instance follow a sibling that went to another block, as
+// a password follows its user. It looks for a new instance of the same type, in the
+// sibling's new module and with its new key.
 func findSiblingsElsewhere(a *analysis) []claim {
 	var claims []claim
 	for _, p := range a.pools() {
@@ -214,9 +219,9 @@ func findSiblingsElsewhere(a *analysis) []claim {
 	return claims
 }
 
-// findLookalikesElsewhere doubts that an instance is gone while another block gains
-// one that was edited in one argument at most, and has the values that told it
-// apart from the rest.
+// findLookalikesElsewhere keeps an instance from being called gone while another block
+// gains a near copy of it: one that has its distinctive values, and differs in one
+// argument at most.
 func findLookalikesElsewhere(a *analysis) []claim {
 	var claims []claim
 	for _, p := range a.pools() {
@@ -228,8 +233,8 @@ func findLookalikesElsewhere(a *analysis) []claim {
 			for _, in := range candidates {
 				edits, alike := p.edits(old, in)
 				shared := filter(p.table().rows[in], func(f feature) bool { return p.table().has(old, f) && f.rank() > settingRank })
-				telling := from.collection.isToldApartBy(from, shared)
-				if alike && len(argumentsOf(edits)) <= 1 && telling {
+				distinctive := from.collection.isToldApartBy(from, shared)
+				if alike && len(argumentsOf(edits)) <= 1 && distinctive {
 					claims = append(claims, p.claimFor(inDoubt(old, in, fmt.Sprintf("%s has the same %s", p.standsFor[in].address(), p.describeAll(shared)))))
 				}
 			}
@@ -250,8 +255,9 @@ func (c *collection) isToldApartBy(old *instance, values []feature) bool {
 // mostCompared keeps the search among other blocks linear.
 const mostCompared = 64
 
-// findRenamedBlocks doubts that a block which loses all its instances is gone,
-// while a block of its type gets its first ones and differs in one argument at most.
+// findRenamedBlocks notices a block that may have been renamed. It loses all its
+// instances, while a block of the same type gets its first ones, which differ in one
+// argument at most. Its instances are then in doubt, not gone.
 func findRenamedBlocks(a *analysis) []claim {
 	var claims []claim
 	for _, p := range a.pools() {

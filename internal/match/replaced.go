@@ -58,9 +58,9 @@ func whyReplaced(object *plan.Object, attributes []string) string {
 	}
 }
 
-// foreseeReplacement is for a move that is not written yet. Only the next plan
-// can say what forces replacement, but some arguments always do, and a new
-// address range nearly always does.
+// foreseeReplacement predicts that an instance will be replaced once its move is
+// written. Only the next plan can say for sure, but some arguments always force
+// replacement, and a new address range nearly always does.
 func (c *collection) foreseeReplacement(old, in *instance) []Replacement {
 	var attributes []string
 	for _, f := range c.table().edits(old, in) {

@@ -27,7 +27,7 @@ type Outcome struct {
 	Renumbered []Fate `json:"renumbered,omitempty"`
 	// Protected instances are destroyed or replaced in spite of a guard.
 	Protected []Fate `json:"protected,omitempty"`
-	// LostMemory lists this provider's resources that start afresh, and so give
+	// LostMemory lists this provider's resources that have lost their state, and so give
 	// other results.
 	LostMemory []Fate `json:"lost_memory,omitempty"`
 	// Remedies are the ways to settle all of that.
@@ -62,17 +62,17 @@ const (
 	ByProvider   EvidenceKind = "provider"
 )
 
-// A Shift is an identity that passes to another key, where no moved block can
-// follow it.
+// A Shift is an item that passes to another key in a way that no moved block can
+// express.
 type Shift struct {
 	From address.Address `json:"from"`
 	To   address.Address `json:"to"`
-	// Identity and Replaces are quoted values that name who shifts, and who had
-	// the destination. Either may be empty.
+	// Identity is a quoted value that names the item that shifts, and Replaces names the
+	// item that had the destination. Either may be empty.
 	Identity string `json:"identity,omitempty"`
 	Replaces string `json:"replaces,omitempty"`
-	// InPlace is set when the object at the destination is kept, and so quietly
-	// passes to the new identity.
+	// InPlace is set when the object at the destination is updated, not replaced, and so
+	// silently becomes another item's.
 	InPlace  bool     `json:"in_place"`
 	Evidence Evidence `json:"evidence"`
 }
@@ -105,18 +105,20 @@ func (o Outcome) Damage() int {
 	return len(o.Replaced) + len(o.Renumbered) + len(o.Protected) + len(o.LostMemory)
 }
 
-// Open counts what is left for a person to decide, once the moves are written.
-func (o Outcome) Open() int { return len(o.Probable) + len(o.Shifts) + len(o.Unresolved) + o.Damage() }
+// Unsettled counts what is left for a person to decide, once the moves are written.
+func (o Outcome) Unsettled() int {
+	return len(o.Probable) + len(o.Shifts) + len(o.Unresolved) + o.Damage()
+}
 
 // IsEmpty reports whether there is nothing to say of the collection.
-func (o Outcome) IsEmpty() bool { return len(o.Moves)+len(o.Gone)+len(o.Created)+o.Open() == 0 }
+func (o Outcome) IsEmpty() bool { return len(o.Moves)+len(o.Gone)+len(o.Created)+o.Unsettled() == 0 }
 
 // Settled reports whether the plan is safe once the moves are written.
-func (r Report) Settled() bool { return every(r, func(o Outcome) bool { return o.Open() == 0 }) }
+func (r Report) Settled() bool { return every(r, func(o Outcome) bool { return o.Unsettled() == 0 }) }
 
 // Findings keeps what would be an accident if the plan were applied as it is.
 func (r Report) Findings() Report {
-	return filter(r, func(o Outcome) bool { return len(o.Moves)+o.Open() > 0 })
+	return filter(r, func(o Outcome) bool { return len(o.Moves)+o.Unsettled() > 0 })
 }
 
 // Accept drops the findings on the allowed instances, resources and modules, and
@@ -140,7 +142,7 @@ func (r Report) Accept(allowed []address.Address, movesToo bool) (rest Report, a
 		for _, fates := range []*[]Fate{&o.Unresolved, &o.Renumbered, &o.Protected, &o.LostMemory} {
 			*fates = filter(*fates, func(f Fate) bool { return !allows(f.Address) })
 		}
-		if o.Open() == 0 {
+		if o.Unsettled() == 0 {
 			o.Remedies = nil
 		}
 		if !o.IsEmpty() {

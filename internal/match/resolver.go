@@ -12,7 +12,7 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// Options is what is known beside the plan.
+// Options is what the analysis is told besides the plan.
 type Options struct {
 	OldKeys []OldKeys
 	// TrustAttributes accepts the moves that would only be probable.
@@ -23,7 +23,8 @@ type Options struct {
 	// Existing holds the moves that the root module's blocks already make.
 	Existing []address.Move
 
-	// without names a source or veto to leave out, for the test that each matters.
+	// without names a source or veto to leave out. A test uses it to show that each is
+	// needed.
 	without string
 }
 
@@ -32,7 +33,8 @@ type claim struct {
 	says     statement
 	old, new *instance
 	evidence Evidence
-	// leader is the instance in another collection that showed the way, if one did.
+	// leader is the instance in another collection that the match was taken from, if
+	// any.
 	leader *instance
 }
 
@@ -63,24 +65,24 @@ type analysis struct {
 	options Options
 	// visited holds every collection, each module before what it holds.
 	visited []*collection
-	// idOwners finds the object that has an ID, and allMemories holds this
-	// provider's resources that were already in the state.
-	idOwners    map[string]*plan.Object
-	allMemories []*plan.Object
+	// idOwners finds the object that has an ID. updatedKeyedResources holds this
+	// provider's resources that the plan updates.
+	idOwners              map[string]*plan.Object
+	updatedKeyedResources []*plan.Object
 	// contents holds the resources in each unmatched module instance, and
 	// containers the reverse.
 	contents   map[*instance][]*instance
 	containers map[*instance]*instance
-	// destroyedMemories is for the report, once every match is made.
-	destroyedMemories func() []*instance
+	// destroyedKeyedResources may be called only once every match is made.
+	destroyedKeyedResources func() []*instance
 }
 
 // Analyse says what becomes of each instance whose address the plan changes, and
 // finds the damage that addressing or numbering does.
 func Analyse(p *plan.Plan, options Options) (Report, error) {
 	a := &analysis{plan: p, options: options, idOwners: indexIDs(p.Objects), contents: map[*instance][]*instance{}, containers: map[*instance]*instance{}}
-	a.allMemories = filter(p.Objects, func(o *plan.Object) bool { return o.Memory != nil && o.Action == plan.Update })
-	a.destroyedMemories = sync.OnceValue(a.findDestroyedMemories)
+	a.updatedKeyedResources = filter(p.Objects, func(o *plan.Object) bool { return o.Memory != nil && o.Action == plan.Update })
+	a.destroyedKeyedResources = sync.OnceValue(a.findDestroyedKeyedResources)
 	olds := filter(p.Objects, func(o *plan.Object) bool { return o.Existed() && !a.isRemovedOnPurpose(o) })
 	if err := a.resolveModule(nil, nil, olds, filter(p.Objects, (*plan.Object).Remains)); err != nil {
 		return nil, err
@@ -96,7 +98,7 @@ func Analyse(p *plan.Plan, options Options) (Report, error) {
 		}
 	}
 	for _, s := range leftovers {
-		if err := a.ask(s, filter(a.visited, func(c *collection) bool { return len(c.leavers()) > 0 })); err != nil {
+		if err := a.ask(s, filter(a.visited, func(c *collection) bool { return len(c.undecidedOld()) > 0 })); err != nil {
 			return nil, err
 		}
 	}
@@ -129,7 +131,7 @@ func (a *analysis) resolveModule(parent *scope, at address.Address, olds, news [
 	}
 	for _, source := range circumstantial {
 		before := countMatched(existing)
-		if err := a.ask(source, filter(existing, func(c *collection) bool { return len(c.leavers()) > 0 && len(c.arrivals()) > 0 })); err != nil {
+		if err := a.ask(source, filter(existing, func(c *collection) bool { return len(c.undecidedOld()) > 0 && len(c.unmatchedNew()) > 0 })); err != nil {
 			return err
 		}
 		if countMatched(existing) > before {
@@ -170,7 +172,8 @@ func countMatched(collections []*collection) (count int) {
 	return count
 }
 
-// resolveInside goes into each old module instance whose successor is wanted.
+// resolveInside resolves the contents of each old module instance whose successor passes
+// the test.
 func (a *analysis) resolveInside(c *collection, wanted func(successor *instance) bool) error {
 	for _, old := range c.olds {
 		if in := old.successor(); c.address.IsModule() && in != nil && wanted(in) && old.verdict() != shifts && old.depth == in.depth {
@@ -182,7 +185,7 @@ func (a *analysis) resolveInside(c *collection, wanted func(successor *instance)
 	return nil
 }
 
-// ask hears one source, and records what survives of its claims.
+// ask collects one source's claims, and records those that nothing objects to.
 func (a *analysis) ask(s source, collections []*collection) error {
 	if s.name == a.options.without {
 		return nil
@@ -206,7 +209,7 @@ func (a *analysis) resolve(s source, claims []claim) error {
 			}
 		}
 	}
-	claims = distinct(filter(claims, claim.isOpen))
+	claims = distinct(filter(claims, claim.isUnsettled))
 	reasons, anyReason := a.objections(s, claims)
 	for i, c := range claims {
 		if s.together {
@@ -222,8 +225,8 @@ func (a *analysis) resolve(s source, claims []claim) error {
 	return nil
 }
 
-// isOpen reports whether neither of a claim's instances is settled.
-func (c claim) isOpen() bool {
+// isUnsettled reports whether neither of a claim's instances is settled.
+func (c claim) isUnsettled() bool {
 	return c.old.match == nil && c.old.gone == nil && (c.new == nil || c.new.match == nil)
 }
 

@@ -297,14 +297,14 @@ var scenarios = []scenario{
 		want: "user['ben']>admin['ben'] key",
 	},
 	{
-		name: "twin-blocks", oldVars: "keyed = false", newVars: "keyed = true",
+		name: "second-block", oldVars: "keyed = false", newVars: "keyed = true",
 		before: strings.Replace(countedNames, "length(", "var.keyed ? 0 : length(", 1) + `
 			variable "keyed" {}
-			resource twin {
+			resource second {
 			  for_each         = toset(var.keyed ? var.names : [])
 			  triggers_replace = each.key
 			}`,
-		want: "u[0]>twin['ann'] key; u[1]>twin['ben'] key",
+		want: "u[0]>second['ann'] key; u[1]>second['ben'] key",
 	},
 	{name: "renamed-with-no-arguments", before: "resource u {}", after: "resource v {}", want: "u unresolved"},
 	{name: "renamed-and-edited", before: `resource u { input = "a" }`, after: `resource v { input = "b" }`, want: "u unresolved"},

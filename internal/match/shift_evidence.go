@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// A journey is a set of values that leave one key and turn up at another.
-type journey struct {
+// A candidateShift is a set of values that leave one key and appear at another.
+type candidateShift struct {
 	old, new *instance
-	// best is the most telling of the values, and rank what it is worth.
+	// best is the value that is most likely to be an identity, and rank is how likely.
 	best feature
 	rank rank
 	// unique is set if a value is in no other instance, and forces if one forces
@@ -19,36 +19,36 @@ type journey struct {
 	distance int64
 }
 
-// findShifts finds identities that pass to or from a key that stays.
+// findShifts finds items that pass to or from a key that is still declared.
 //
-// It weighs what travels between instances against what stays put. Two users who
-// swap sizes have not shifted, because their names stay. Users who shift have,
-// though the priority that each key gets from its position stays.
+// It weighs the values that move between instances against those that stay. Two users
+// who swap sizes have not shifted, because their names stay. If the names move, the
+// users have shifted, even though a priority that comes from position stays.
 func findShifts(c *collection) []claim {
 	if c.unchanged || !slices.ContainsFunc(c.olds, func(old *instance) bool { return old.sameAddress != nil }) {
 		return nil
 	}
-	journeys := c.findJourneys()
-	w := weighing{collection: c, numbered: c.isKeyedByPosition(), runs: map[int64]int{}, generated: map[*attribute]bool{}}
-	for _, j := range journeys {
-		w.runs[j.distance]++
-		w.resized = w.resized || j.old.sameAddress == nil || j.new.sameAddress == nil
+	candidates := c.findCandidateShifts()
+	judge := shiftJudge{collection: c, numbered: c.isKeyedByPosition(), runs: map[int64]int{}, generated: map[*attribute]bool{}}
+	for _, shift := range candidates {
+		judge.runs[shift.distance]++
+		judge.resized = judge.resized || shift.old.sameAddress == nil || shift.new.sameAddress == nil
 	}
-	// One convincing journey vouches for those that go the same way, or back.
+	// Once one candidate is a shift, so is each that moves as far, in either direction.
 	convincing := map[int64]bool{}
-	for _, j := range journeys {
-		if !convincing[j.distance] && w.isShift(j) {
-			convincing[j.distance], convincing[-j.distance] = true, true
+	for _, shift := range candidates {
+		if !convincing[shift.distance] && judge.isShift(shift) {
+			convincing[shift.distance], convincing[-shift.distance] = true, true
 		}
 	}
 	var claims []claim
-	for _, j := range journeys {
-		if w.numbered && convincing[j.distance] || !w.numbered && w.isShift(j) {
-			detail := c.describe(j.best) + " is equal"
-			if c.table().hasAll(j.old, c.table().rows[j.new]) {
+	for _, shift := range candidates {
+		if judge.numbered && convincing[shift.distance] || !judge.numbered && judge.isShift(shift) {
+			detail := c.describe(shift.best) + " is equal"
+			if c.table().hasAll(shift.old, c.table().rows[shift.new]) {
 				detail = allEqual
 			}
-			claims = append(claims, same(j.old, j.new, ByAttributes, detail))
+			claims = append(claims, same(shift.old, shift.new, ByAttributes, detail))
 		}
 	}
 	return claims
@@ -56,31 +56,31 @@ func findShifts(c *collection) []claim {
 
 // isKeyedByPosition reports whether the old keys may stand for places in a list.
 func (c *collection) isKeyedByPosition() bool {
-	return areNumbered(c.olds, currentKey) && c.keeper() == nil
+	return areNumbered(c.olds, currentKey) && c.keyIssuer() == nil
 }
 
-// findJourneys pairs the instances whose addresses change in some way: first by
-// a name, then by all the values that travel, then by any one of those.
-func (c *collection) findJourneys() []journey {
+// findCandidateShifts pairs up the instances whose values change. It pairs first by a
+// name, then by all the values that move, and then by any one of those.
+func (c *collection) findCandidateShifts() []candidateShift {
 	t := c.table()
 	changes := func(in *instance) bool {
 		return in.match == nil && (in.sameAddress == nil || !slices.Equal(t.rows[in], t.rows[in.sameAddress]))
 	}
-	olds, news, travels := filter(c.olds, changes), filter(c.news, changes), c.travellingAttributes()
-	var journeys []journey
+	olds, news, moving := filter(c.olds, changes), filter(c.news, changes), c.movingAttributes()
+	var candidates []candidateShift
 	taken := map[*instance]bool{}
 	take := func(old, in *instance) {
 		if taken[old] || taken[in] || old.match != nil || old == in.sameAddress || old.sameAddress == nil && in.sameAddress == nil {
 			return
 		}
-		if j := c.journeyOf(old, in, travels); j.rank > noRank {
-			journeys, taken[old], taken[in] = append(journeys, j), true, true
+		if shift := c.candidateOf(old, in, moving); shift.rank > noRank {
+			candidates, taken[old], taken[in] = append(candidates, shift), true, true
 		}
 	}
 	byOneValue := func(least rank) {
 		for _, in := range news {
 			for _, f := range t.rows[in] {
-				if old, _ := t.soleHolders(f); old != nil && travels[f.attribute] && f.rank() >= least {
+				if old, _ := t.soleHolders(f); old != nil && moving[f.attribute] && f.rank() >= least {
 					take(old, in)
 				}
 			}
@@ -88,7 +88,7 @@ func (c *collection) findJourneys() []journey {
 	}
 	byOneValue(ownerRank)
 	valuesOf := func(in *instance) string {
-		return signature(filter(t.rows[in], func(f feature) bool { return travels[f.attribute] }), func(f feature) string { return f.attribute.path + "=" + f.value })
+		return signature(filter(t.rows[in], func(f feature) bool { return moving[f.attribute] }), func(f feature) string { return f.attribute.path + "=" + f.value })
 	}
 	waiting := map[string][]*instance{}
 	for _, old := range filter(olds, func(old *instance) bool { return !taken[old] }) {
@@ -105,29 +105,29 @@ func (c *collection) findJourneys() []journey {
 	}
 	byOneValue(textRank)
 	byOneValue(settingRank)
-	return journeys
+	return candidates
 }
 
-// travellingAttributes returns those at which an address that stays takes a value
-// that another had, or passes its own on.
-func (c *collection) travellingAttributes() map[*attribute]bool {
-	t, travels := c.table(), map[*attribute]bool{}
+// movingAttributes returns the attributes at which an instance that keeps its key takes
+// another's value, or passes its own to another.
+func (c *collection) movingAttributes() map[*attribute]bool {
+	t, moving := c.table(), map[*attribute]bool{}
 	for _, in := range filter(c.news, func(in *instance) bool { return in.sameAddress != nil }) {
 		for _, f := range t.differences(in.sameAddress, in) {
-			travels[f.attribute] = travels[f.attribute] || len(t.olds.holders[f]) > 0
+			moving[f.attribute] = moving[f.attribute] || len(t.olds.holders[f]) > 0
 		}
 		for _, f := range t.differences(in, in.sameAddress) {
-			travels[f.attribute] = travels[f.attribute] || len(t.news.holders[f]) > 0
+			moving[f.attribute] = moving[f.attribute] || len(t.news.holders[f]) > 0
 		}
 	}
-	return travels
+	return moving
 }
 
-func (c *collection) journeyOf(old, in *instance, travels map[*attribute]bool) journey {
-	t, j := c.table(), journey{old: old, new: in}
+func (c *collection) candidateOf(old, in *instance, moving map[*attribute]bool) candidateShift {
+	t, shift := c.table(), candidateShift{old: old, new: in}
 	for _, f := range t.rows[in] {
 		// The value must be new to the address that it reaches, or leave its own.
-		if !travels[f.attribute] || !t.has(old, f) || t.has(cmp.Or(in.sameAddress, old.sameAddress), f) {
+		if !moving[f.attribute] || !t.has(old, f) || t.has(cmp.Or(in.sameAddress, old.sameAddress), f) {
 			continue
 		}
 		holder, _ := t.soleHolders(f)
@@ -135,44 +135,45 @@ func (c *collection) journeyOf(old, in *instance, travels map[*attribute]bool) j
 		if holder == nil {
 			worth = min(worth, textRank)
 		}
-		if worth > j.rank || worth == j.rank && holder != nil && !j.unique {
-			j.best, j.rank = f, worth
+		if worth > shift.rank || worth == shift.rank && holder != nil && !shift.unique {
+			shift.best, shift.rank = f, worth
 		}
-		j.unique, j.forces = j.unique || holder != nil, j.forces || f.attribute.forces
+		shift.unique, shift.forces = shift.unique || holder != nil, shift.forces || f.attribute.forces
 	}
 	_, from, _ := splitKey(old.key.Text())
 	_, to, _ := splitKey(in.key.Text())
-	j.distance = to - from
-	return j
+	shift.distance = to - from
+	return shift
 }
 
-// A weighing is what the journeys of a collection have in common.
-type weighing struct {
+// A shiftJudge holds what is needed to decide which of a collection's candidates are
+// shifts.
+type shiftJudge struct {
 	*collection
 	numbered bool
 	// resized is set if values leave a key that goes, or reach one that comes.
 	resized bool
-	// runs counts the journeys of each distance.
+	// runs counts the candidates that move each distance.
 	runs map[int64]int
 	// generated caches isGenerated.
 	generated map[*attribute]bool
 }
 
-// isShift reports whether a journey outweighs each value that stays at its two
-// addresses, and that tells its two instances apart.
-func (w weighing) isShift(j journey) bool {
-	// A real key is its own identity, unless a name says otherwise.
-	if !w.numbered && j.rank < nameRank {
+// isShift reports whether the values that move outweigh each value that stays at the
+// candidate's two addresses and tells them apart.
+func (judge shiftJudge) isShift(shift candidateShift) bool {
+	// A key that is not a position identifies its item, unless a name says otherwise.
+	if !judge.numbered && shift.rank < nameRank {
 		return false
 	}
-	t := w.table()
-	for _, in := range []*instance{j.new, j.old.sameAddress} {
+	t := judge.table()
+	for _, in := range []*instance{shift.new, shift.old.sameAddress} {
 		if in == nil || in.sameAddress == nil {
 			continue
 		}
 		for _, f := range t.rows[in] {
-			stays := t.has(in.sameAddress, f) && t.at(j.old, f.attribute) != t.at(j.new, f.attribute)
-			if stays && !w.outweighs(j, f) {
+			stays := t.has(in.sameAddress, f) && t.at(shift.old, f.attribute) != t.at(shift.new, f.attribute)
+			if stays && !judge.outweighs(shift, f) {
 				return false
 			}
 		}
@@ -180,9 +181,9 @@ func (w weighing) isShift(j journey) bool {
 	return true
 }
 
-func (w weighing) outweighs(j journey, staying feature) bool {
+func (judge shiftJudge) outweighs(shift candidateShift, staying feature) bool {
 	a := staying.attribute
-	holder, _ := w.table().soleHolders(staying)
+	holder, _ := judge.table().soleHolders(staying)
 	worth := staying.rank()
 	switch {
 	case holder == nil:
@@ -190,33 +191,35 @@ func (w weighing) outweighs(j journey, staying feature) bool {
 	case a.forces && worth == textRank:
 		worth = nameRank
 	}
-	if !w.numbered {
-		return worth < nameRank && !w.keyClues().carries[a]
+	if !judge.numbered {
+		return worth < nameRank && !judge.keyClues().carries[a]
 	}
-	origin, plainEdit := w.originOf(a, j.best.attribute), !w.resized && !j.forces
+	origin, plainEdit := judge.originOf(a, shift.best.attribute), !judge.resized && !shift.forces
 	switch {
-	case origin == sameItem && j.rank < nameRank && (plainEdit || !a.followsPosition):
+	case origin == sameItem && shift.rank < nameRank && (plainEdit || !a.followsPosition):
 		// The list holds both values in one item, and one of them stayed.
 		return false
-	case a.followsPosition || w.isGenerated(a):
-		// Such a label is all the name that web-1 and web-2 have when they swap sizes.
-		keptByKey := plainEdit || j.old.key.IsName() && !isDigits(j.old.key.Text()) && !j.forces
-		return j.rank > settingRank || worth < nameRank || !keptByKey
-	case a.cycles && j.rank > settingRank && (j.unique || w.resized):
+	case a.followsPosition || judge.isGenerated(a):
+		// If web-1 and web-2 only swap sizes, their labels are the only names that they
+		// have.
+		keptByKey := plainEdit || shift.old.key.IsName() && !isDigits(shift.old.key.Text()) && !shift.forces
+		return shift.rank > settingRank || worth < nameRank || !keptByKey
+	case a.cycles && shift.rank > settingRank && (shift.unique || judge.resized):
 		return true
-	case origin == otherList && (w.resized || j.rank > settingRank && (worth < ownerRank || w.counts(j.best.attribute) && !w.counts(a))):
+	case origin == otherList && (judge.resized || shift.rank > settingRank && (worth < ownerRank || judge.isFromCountedList(shift.best.attribute) && !judge.isFromCountedList(a))):
 		// What stays is from a parallel list that was not edited.
 		return true
-	case j.forces:
-		return j.unique || worth < nameRank || origin == otherList
-	case w.resized && w.runs[j.distance] > 1 && (j.unique && j.rank > settingRank || worth < nameRank):
+	case shift.forces:
+		return shift.unique || worth < nameRank || origin == otherList
+	case judge.resized && judge.runs[shift.distance] > 1 && (shift.unique && shift.rank > settingRank || worth < nameRank):
 		return true
 	default:
-		return j.rank > worth || j.rank == worth && (w.resized && j.unique || worth == nameRank && origin != sameItem)
+		return shift.rank > worth || shift.rank == worth && (judge.resized && shift.unique || worth == nameRank && origin != sameItem)
 	}
 }
 
-// An origin is how the configuration relates two attributes.
+// An origin says whether two attributes are read from the same item, or from different
+// lists.
 type origin int
 
 const (
@@ -243,8 +246,9 @@ func (c *collection) originOf(a, b *attribute) origin {
 	}
 }
 
-// counts reports whether an attribute is looked up in the list that is counted.
-func (c *collection) counts(a *attribute) bool {
+// isFromCountedList reports whether an attribute is read from the list that the block
+// repeats over.
+func (c *collection) isFromCountedList(a *attribute) bool {
 	list, _ := a.list()
 	return slices.Contains(c.block.RepeatsOver, list)
 }
@@ -252,19 +256,19 @@ func (c *collection) counts(a *attribute) bool {
 // isGenerated reports whether an attribute holds the ID of another block's
 // instance of the same key, such as a random_pet. That stays at its position
 // unless the other block has an identity of its own.
-func (w weighing) isGenerated(a *attribute) bool {
-	found, known := w.generated[a]
+func (judge shiftJudge) isGenerated(a *attribute) bool {
+	found, known := judge.generated[a]
 	if !known {
-		old := w.olds[0]
-		value := w.table().at(old, a)
-		found = slices.ContainsFunc(w.collections, func(other *collection) bool {
+		old := judge.olds[0]
+		value := judge.table().at(old, a)
+		found = slices.ContainsFunc(judge.collections, func(other *collection) bool {
 			sibling := other.oldByKey[originalKey(old)]
-			return other != w.collection && sibling != nil && len(other.olds) == len(w.olds) && len(sibling.objects) > 0 &&
+			return other != judge.collection && sibling != nil && len(other.olds) == len(judge.olds) && len(sibling.objects) > 0 &&
 				slices.ContainsFunc(idsOf(sibling.objects[0]), func(id string) bool {
 					return strings.Contains(value, id) && !slices.ContainsFunc(other.table().rows[sibling], func(f feature) bool { return f.value == id })
 				})
 		})
-		w.generated[a] = found
+		judge.generated[a] = found
 	}
 	return found
 }

@@ -23,8 +23,8 @@ func findSiblings(c *collection) []claim {
 	return claims
 }
 
-// leaders returns a matched old instance for each old key that has one, and
-// whether the family agrees on them all.
+// leaders returns, for each old key, a member's instance that is matched. The boolean is
+// false if two members disagree about a key.
 func (f *family) leaders() (map[string]*instance, bool) {
 	leaders, sources := map[string]*instance{}, map[string]string{}
 	for _, c := range f.members {
@@ -45,8 +45,8 @@ func (f *family) leaders() (map[string]*instance, bool) {
 	return leaders, true
 }
 
-// siblingWith returns the instance of an old one's key in a sibling collection
-// that passes the test, or nil.
+// siblingWith returns an instance that has the same old key in a sibling collection and
+// passes the test, or nil.
 func (in *instance) siblingWith(test func(*instance) bool) *instance {
 	for _, c := range in.collection.family.members {
 		if sibling := c.oldByKey[originalKey(in)]; sibling != nil && sibling != in && test(sibling) {
@@ -60,7 +60,7 @@ func (in *instance) siblingWith(test func(*instance) bool) *instance {
 // gone, unless another sibling has a match.
 func findSiblingsGone(c *collection) []claim {
 	var claims []claim
-	for _, old := range c.leavers() {
+	for _, old := range c.undecidedOld() {
 		sibling := old.siblingWith(func(s *instance) bool { return s.gone != nil })
 		if sibling != nil && old.siblingWith(func(s *instance) bool { return s.match != nil && s.matched().collection == s.collection }) == nil {
 			claims = append(claims, gone(old, "it goes with "+sibling.address().String()))
@@ -73,7 +73,7 @@ func findSiblingsGone(c *collection) []claim {
 // is not settled, or has a match that it could not follow.
 func findSiblingsInDoubt(c *collection) []claim {
 	var claims []claim
-	for _, old := range c.leavers() {
+	for _, old := range c.undecidedOld() {
 		if sibling := old.siblingWith(func(s *instance) bool {
 			return s.match != nil || s.undecided() && (s.doubt() != nil || s.probableMatch() != nil)
 		}); sibling != nil {
@@ -83,9 +83,10 @@ func findSiblingsInDoubt(c *collection) []claim {
 	return claims
 }
 
-// hasRivalKey reports whether an attribute holds all of the collection's keys,
-// each in another instance, as the ends of links in a ring do.
-func (c *collection) hasRivalKey() bool {
+// hasSecondKeyAttribute reports whether some attribute holds every key of the
+// collection, but not each in its own instance. An example is "next" in a ring of
+// servers. A sibling could be keyed by that attribute instead.
+func (c *collection) hasSecondKeyAttribute() bool {
 	t := c.table()
 	return len(c.news) > 1 && slices.ContainsFunc(t.rows[c.news[0]], func(first feature) bool {
 		a := first.attribute

@@ -6,8 +6,8 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
-// findExistingMoves takes the word of the moved blocks that are already written,
-// so that siblings can follow them.
+// findExistingMoves records the moves of the moved blocks that are already written, so
+// that siblings can follow them.
 func findExistingMoves(c *collection) []claim {
 	var claims []claim
 	for _, old := range c.olds {
@@ -23,8 +23,8 @@ func findExistingMoves(c *collection) []claim {
 func findImports(c *collection) []claim { return pairImports(c.olds, c.news) }
 
 func findImportsElsewhere(a *analysis) []claim {
-	leavers, arrivals := a.loose()
-	return pairImports(leavers, arrivals)
+	undecidedOld, unmatchedNew := a.unaccountedFor()
+	return pairImports(undecidedOld, unmatchedNew)
 }
 
 func pairImports(olds, news []*instance) []claim {

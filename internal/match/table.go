@@ -16,9 +16,8 @@ type table struct {
 	olds, news *index
 }
 
-// newTable takes its attributes from what the configuration gives the new
-// instances. What an object only inherits, such as its ID, stays behind when an
-// identity shifts, and would make the object look like its old self.
+// newTable uses only the attributes that the configuration sets. A computed one, such as
+// an ID, stays with the object when items shift, and would hide the shift.
 func (c *collection) newTable() *table {
 	t := &table{rows: map[*instance][]feature{}}
 	byPlace := map[place]*attribute{}
@@ -36,7 +35,7 @@ func (c *collection) newTable() *table {
 			}
 		}
 	}
-	// With no new instance to go by, take what the old ones have.
+	// If there is no new instance, use the attributes of an old one.
 	for _, old := range c.olds[:min(len(c.olds), 1)] {
 		for _, o := range filter(old.describedBy(), func(*plan.Object) bool { return len(c.news) == 0 }) {
 			for _, v := range o.Before {
@@ -74,8 +73,9 @@ func (c *collection) plannedValues(o *plan.Object) func(func(plan.Value, plan.Bl
 	}
 }
 
-// describedBy leaves this provider's resources out of a module: they come and go
-// with a rewrite, and repeat what the real objects say.
+// describedBy returns the objects whose values describe the instance. In a module it
+// leaves out this provider's resources, which a rewrite adds and which only repeat the
+// other objects' values.
 func (in *instance) describedBy() []*plan.Object {
 	if !in.collection.address.IsModule() {
 		return in.objects
@@ -143,12 +143,13 @@ func (t *table) differences(old, in *instance) []feature {
 	return filter(t.rows[in], func(f feature) bool { return !t.has(old, f) })
 }
 
-// edits is differences, less the values that the old instance had nothing for.
+// edits is differences, without the attributes at which the old instance had no value.
 func (t *table) edits(old, in *instance) []feature {
 	return filter(t.differences(old, in), func(f feature) bool { return t.at(old, f.attribute) != "" })
 }
 
-// soleHolders returns the instances with a feature, if just one on each side has it.
+// soleHolders returns the old and the new instance that have a feature, if there is
+// exactly one of each.
 func (t *table) soleHolders(f feature) (old, in *instance) {
 	if olds, news := t.olds.holders[f], t.news.holders[f]; len(olds) == 1 && len(news) == 1 {
 		return olds[0], news[0]
@@ -156,7 +157,7 @@ func (t *table) soleHolders(f feature) (old, in *instance) {
 	return nil, nil
 }
 
-// describe names a feature's attribute, from where its collection stands.
+// describe names a feature's attribute, relative to its collection.
 func (a *analysis) describe(f feature) string {
 	path := a.plan.Secrets.Path(plan.Value{Path: f.attribute.path, Text: f.value})
 	return strings.TrimPrefix(f.attribute.resource+"."+path, ".")

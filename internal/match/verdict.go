@@ -8,8 +8,8 @@ const (
 	stays verdict = iota
 	// moves to an address that a moved block can take it to.
 	moves
-	// shifts where no block can take it: from a key that is still declared, or to
-	// one that is occupied.
+	// shifts in a way that no moved block can express: from a key that is still
+	// declared, or to one that is occupied.
 	shifts
 	// probablyMoves has only equal attributes for evidence.
 	probablyMoves
@@ -34,8 +34,8 @@ func (in *instance) verdict() verdict {
 	}
 }
 
-// probableMatch returns the claim that an old instance may be a new one, while
-// that one is still free.
+// probableMatch returns the claim that an old instance may be a new one, unless that new
+// one has since been matched.
 func (in *instance) probableMatch() *claim {
 	if in.probable != nil && in.probable.new.unmatched() {
 		return in.probable

@@ -6,25 +6,26 @@ import (
 	"strings"
 )
 
-// hasOtherName objects if the old instance has a name of its own where the new
-// one has its key. A value that others share, or that only numbers the instance,
-// is no name.
+// hasOtherName objects if the attribute that holds the new instance's key has a
+// different name in the old instance. A value that other instances share, or that only
+// numbers the instance, does not count as a name.
 func hasOtherName(p claim) string {
 	c := p.old.collection
 	t, clues, key := c.table(), c.keyClues(), textOf(p.new)
 	differs := func(f feature) bool { had := t.at(p.old, f.attribute); return had != "" && had != f.value }
-	// The words around a key may be edited, as an address's domain is, if a barer
-	// copy of the key stays. Otherwise "db" could pass for "db-replica".
-	barest := len(key.words)
+	// Words around the key may be edited, such as the domain of an email address, but
+	// only if a value with fewer extra words is unchanged. Otherwise "db" could pass for
+	// "db-replica".
+	fewestWords := len(key.words)
 	for i, f := range filter(clues.whole[p.new], func(f feature) bool { return t.has(p.old, f) }) {
-		if count := len(words(f.value)); i == 0 || count < barest {
-			barest = count
+		if count := len(words(f.value)); i == 0 || count < fewestWords {
+			fewestWords = count
 		}
 	}
 	other := filter(clues.whole[p.new], func(f feature) bool {
 		had := feature{f.attribute, t.at(p.old, f.attribute)}
 		return differs(f) && len(t.olds.holders[had]) == 1 && !slices.Equal(words(had.value), words(f.value)) &&
-			(!key.isIn(had.value) || len(words(f.value)) <= barest) && !onlyNumbers(had, f, key)
+			(!key.isIn(had.value) || len(words(f.value)) <= fewestWords) && !onlyNumbers(had, f, key)
 	})
 	if other = append(other, filter(clues.parts[p.new], differs)...); len(other) == 0 {
 		return ""
@@ -42,27 +43,27 @@ func onlyNumbers(had, has feature, key keyText) bool {
 		}))
 }
 
-// uniqueValueGoesElsewhere objects if a value that only the old instance had is
-// in another new one, or the other way round. Against a key that is a name, it
-// takes a name. Against a number, any value will do that is not a setting. An ID that
-// stays at its address says nothing, since that is what a reference by index does.
+// uniqueValueGoesElsewhere objects if a value that only the old instance had is now in
+// another new one, or the other way round. If the new key is a name, only a name-like
+// value counts. If it is a number, any value counts that is not a setting. An ID that
+// stays at its address does not count, since a reference by index always behaves so.
 func uniqueValueGoesElsewhere(p claim) string {
 	c := p.old.collection
 	key := p.new.key.Text()
 	numeric := isDigits(key) || strings.TrimRight(key, "0123456789") != key && every(c.keyClues().of(p.new), func(clue []feature) bool { return c.isLabel(p.new, clue) })
 	for _, f := range slices.Concat(c.table().rows[p.old], c.table().rows[p.new]) {
 		old, in := c.table().soleHolders(f)
-		telling := f.rank() == nameRank || numeric && !f.isSetting()
-		if old != nil && (old != p.old || in != p.new) && telling && !f.attribute.followsPosition && (old.sameAddress != in || c.idOwners[f.value] == nil) {
+		distinctive := f.rank() == nameRank || numeric && !f.isSetting()
+		if old != nil && (old != p.old || in != p.new) && distinctive && !f.attribute.followsPosition && (old.sameAddress != in || c.idOwners[f.value] == nil) {
 			return fmt.Sprintf("it may be %s, but %s has the %s of %s", p.new.address(), in.address(), c.describe(f), old.address())
 		}
 	}
 	return ""
 }
 
-// looksLikeAnother objects if either instance has all the values of some third
-// one, position aside. One that keeps its address looks like its old self for no
-// better reason than that its changes are not known yet.
+// looksLikeAnother objects if either instance has all the values of a third one, apart
+// from those that follow position. It ignores an instance that keeps its address and has
+// unknown arguments, which looks unchanged only because its changes are not known yet.
 func looksLikeAnother(p claim) string {
 	c := p.old.collection
 	if old, in := c.resembles().rival(p); old != nil && (old.sameAddress != in || !c.hasUnknownArgument(in)) {
@@ -71,8 +72,9 @@ func looksLikeAnother(p claim) string {
 	return ""
 }
 
-// isEqualToAnother is looksLikeAnother for the user's word. Sizes of 10, 20 and
-// 30 may be no more than a coincidence, so it does not set those aside.
+// isEqualToAnother is a stricter looksLikeAnother, for overruling --old-keys. It also
+// compares values that only seem to follow position, since sizes of 10, 20 and 30 may be
+// a coincidence.
 func isEqualToAnother(p claim) string {
 	c := p.old.collection
 	if p.new.collection != c {
@@ -100,21 +102,22 @@ func (pairs pairing) rival(p claim) (old, in *instance) {
 	return nil, nil
 }
 
-// siblingShowsOtherwise objects if the same pair of keys is plainly not one thing
-// in another block. Any block that had the same keys may have been a sibling.
+// siblingShowsOtherwise objects if, in another block, the same old key and new key are
+// plainly different things. Any block that had the same old keys is consulted.
 func siblingShowsOtherwise(p claim) string {
 	own := p.old.collection
 	for _, c := range own.byOldKeys[own.oldKeys] {
-		if old := c.oldByKey[originalKey(p.old)]; c != own && isOtherwise(old, c.newByKey[p.new.key.Text()], own) {
+		if old := c.oldByKey[originalKey(p.old)]; c != own && contradictsPair(old, c.newByKey[p.new.key.Text()], own) {
 			return "it may go with " + old.address().String()
 		}
 	}
 	return ""
 }
 
-// isOtherwise reports whether an old instance is something other than a new one,
-// which may be nil, in a way that bears on another collection.
-func isOtherwise(old, in *instance, other *collection) bool {
+// contradictsPair reports whether an old instance is plainly not the given new one, so
+// that the same pair of keys is unlikely in the other collection too. in is nil if this
+// collection has no such new key.
+func contradictsPair(old, in *instance, other *collection) bool {
 	c := old.collection
 	if in == nil {
 		// The block may have been split, so that it now has only some of the keys.
@@ -134,7 +137,7 @@ func isOtherwise(old, in *instance, other *collection) bool {
 // second attribute that would give the same keys, unless the source rules that out.
 func siblingMayBeKeyedOtherwise(p claim) string {
 	c, leader := p.old.collection, p.leader.collection
-	if c.family.proved || !leader.rivalKey() || slices.Equal(c.block.RepeatsOver, []string{leader.name()}) {
+	if c.family.proved || !leader.secondKeyAttribute() || slices.Equal(c.block.RepeatsOver, []string{leader.name()}) {
 		return ""
 	}
 	return fmt.Sprintf("it has the same keys as %s, but may take them from another attribute", leader.address)

@@ -7,8 +7,8 @@ import (
 	"unicode"
 )
 
-// shortestInfix is the length from which a word counts even when it is run
-// together with others, as in a storage account's name.
+// shortestInfix is the length from which a word is also found inside a longer one, as in
+// a storage account's name, which has no punctuation.
 const shortestInfix = 4
 
 // words splits text at whatever is not a letter or digit, and drops its case.

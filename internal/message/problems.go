@@ -69,6 +69,6 @@ func Error(fact, remedy string) error {
 	return p.Err()
 }
 
-// Full reports whether further problems will only be counted, so that nothing
-// need be spent on their wording.
+// Full reports whether further problems will only be counted, so that a caller can skip
+// the work of wording them.
 func (p *Problems) Full() bool { return len(p.shown) == shownAtMost }

@@ -44,7 +44,7 @@ func quoteMarker(marker rune, rest string) string {
 	}
 }
 
-// Visible escapes the characters of s that a terminal would hide or obey.
+// Visible escapes the characters of s that a terminal would hide or treat as commands.
 func Visible(s string) string {
 	var b strings.Builder
 	for _, r := range s {

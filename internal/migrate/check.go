@@ -27,7 +27,7 @@ type CheckResult struct {
 	UnusedPatterns []string `json:"unused_patterns"`
 }
 
-// Check finds what would be an accident if the plan were applied as it is.
+// Check finds the damage that applying the plan as it is would do.
 func Check(ctx context.Context, planner *Planner, allowed []address.Address, gates Gates) (CheckResult, error) {
 	p, err := planner.plan(ctx, "Planning")
 	if err != nil {

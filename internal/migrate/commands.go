@@ -63,8 +63,8 @@ func (m Migration) Commands(ctx context.Context, shell script.Shell) (CommandsRe
 	return result, err
 }
 
-// startScript notes where the script is to run, and on which state. That comes before the
-// plan, so a change made while planning is noticed too.
+// startScript records where the script is to run, and on which version of the state. It
+// runs before the plan, so the script also notices a change made while planning.
 func (m Migration) startScript(ctx context.Context) (s script.Script, err error) {
 	s.Workspace, s.DataDir = tfcli.Workspace(), os.Getenv("TF_DATA_DIR")
 	if s.Dir, err = os.Getwd(); err != nil {
@@ -101,14 +101,16 @@ func stepsFor(o match.Outcome) (steps []script.Step) {
 	for _, d := range o.Reindexing.Displaced {
 		steps = append(steps, script.Step{Move: address.Move{From: d.Address, To: park(d.Address)}, Identity: d.Identity, Deleted: true})
 	}
-	// arriving has the shift to each address, and occupied those that are still to be left.
+	// arriving has the pending shift to each address. occupied holds the addresses whose
+	// objects have yet to move away.
 	arriving, occupied := map[string]*script.Step{}, map[string]bool{}
 	var pending []*script.Step
 	for _, s := range o.Shifts {
 		step := &script.Step{Move: address.Move{From: s.From, To: s.To}, Identity: s.Identity}
 		pending, arriving[s.To.String()], occupied[s.From.String()] = append(pending, step), step, true
 	}
-	// fill makes the move to an address that is free, which frees another.
+	// fill makes the move to a free address, then the move to the address that this
+	// frees, and so on.
 	fill := func(free string) {
 		for step := arriving[free]; step != nil; step = arriving[free] {
 			delete(arriving, free)
@@ -121,7 +123,8 @@ func stepsFor(o match.Outcome) (steps []script.Step) {
 			fill(step.To.String())
 		}
 	}
-	// What is left goes round in circles, each of which one temporary address breaks.
+	// The remaining shifts form cycles. One move through a temporary address breaks
+	// each.
 	for _, step := range pending {
 		if from := step.From; arriving[step.To.String()] != nil {
 			step.From = park(from)
@@ -132,8 +135,8 @@ func stepsFor(o match.Outcome) (steps []script.Step) {
 	return steps
 }
 
-// expectedObjects returns an object with its ID for each address that the script takes
-// something from.
+// expectedObjects returns, for each address that the script moves something from, one
+// object there and its ID. The script checks those before it starts.
 func expectedObjects(p *plan.Plan, steps []script.Step) (expected []script.Object, _ error) {
 	touched := map[string]bool{}
 	for _, step := range steps {

@@ -30,7 +30,7 @@ const (
 type Fix struct {
 	Planner *Planner
 	Keys    string
-	// KeyPaths has the user's word on the attributes that name a family's items.
+	// KeyPaths holds the --key flags: the attributes that name a family's items.
 	KeyPaths              []KeyPaths
 	Only                  []address.Address
 	UpTo                  int
@@ -42,7 +42,7 @@ type fixRun struct {
 	Fix
 	dialect config.Dialect
 	tree    *config.Tree
-	// families are those that were asked for, converted or left.
+	// families are the ones to work on, whether they end up converted or left.
 	families []*rewrite.Family
 	familyOf map[*config.Block]*rewrite.Family
 	paths    map[*rewrite.Family][]string
@@ -160,7 +160,7 @@ func (r *fixRun) decide(ctx context.Context) (err error) {
 		return firstPlanFailed(err)
 	}
 	if r.before.Partial {
-		return message.Error("The plan is partial, as with -target, so it could not prove that nothing else changes.", "Run fix without that. To convert only some blocks, use --only.")
+		return message.Error("The plan is partial, as with -target, so it could not prove that nothing else changes.", "Run fix without -target or -exclude. To convert only some blocks, use --only.")
 	}
 	report, err := analyse(ctx, r.before, match.Options{Source: r.tree})
 	if err != nil {
@@ -196,8 +196,8 @@ func (r *fixRun) rewrite(ctx context.Context) (rewrite.Result, error) {
 	})
 }
 
-// planWith plans with some files changed for the while. It also returns the source
-// that the plan is of.
+// planWith changes files temporarily, plans, and restores them. It also returns the
+// source that was planned.
 func (r *fixRun) planWith(ctx context.Context, task string, changes []edit.Change, args ...string) (p *plan.Plan, source *config.Tree, err error) {
 	var transaction edit.Transaction
 	if err = transaction.Write(changes...); err == nil {
@@ -210,12 +210,12 @@ func (r *fixRun) planWith(ctx context.Context, task string, changes []edit.Chang
 	return p, source, err
 }
 
-// writeAndProve keeps the rewrite if a second plan shows that it changes nothing. If
-// names were only a preference and fail that, it tries numbers.
+// writeAndProve keeps the rewrite if a second plan shows that it changes nothing. With
+// --keys auto, if names fail that proof, it tries again with numbers.
 func (r *fixRun) writeAndProve(ctx context.Context, rewritten rewrite.Result) (rewrite.Result, error) {
 	var transaction edit.Transaction
 	err := r.prove(ctx, &transaction, rewritten)
-	if _, disproved := errors.AsType[disproof](err); !disproved {
+	if _, proofFailed := errors.AsType[failedProof](err); !proofFailed {
 		return rewritten, transaction.Finish(err)
 	}
 	if undone := transaction.Undo(); undone != nil {
@@ -230,8 +230,9 @@ func (r *fixRun) writeAndProve(ctx context.Context, rewritten rewrite.Result) (r
 	return r.writeAndProve(ctx, rewritten)
 }
 
-// A disproof is a plan of the rewritten code that fails, or is not as it should be.
-type disproof struct{ error }
+// A failedProof is an error in the plan of the rewritten code, or a change that it
+// shows.
+type failedProof struct{ error }
 
 func (r *fixRun) prove(ctx context.Context, transaction *edit.Transaction, rewritten rewrite.Result) error {
 	if err := transaction.Write(rewritten.Changes...); err != nil {
@@ -244,7 +245,7 @@ func (r *fixRun) prove(ctx context.Context, transaction *edit.Transaction, rewri
 	}
 	after, err := r.Planner.plan(ctx, "Proving the rewrite")
 	if _, failed := errors.AsType[tfcli.Failure](err); failed {
-		return disproof{err}
+		return failedProof{err}
 	} else if err != nil {
 		return err
 	}
@@ -253,7 +254,8 @@ func (r *fixRun) prove(ctx context.Context, transaction *edit.Transaction, rewri
 	if err != nil {
 		return err
 	}
-	// The comparison vouches for a moved instance that was to be replaced anyway.
+	// A moved instance may have been due for replacement anyway. compare checks that, so
+	// it is no finding here.
 	for i, o := range report {
 		if !r.isInEditedFamily(o.Address) {
 			report[i].Replaced = nil
@@ -261,7 +263,7 @@ func (r *fixRun) prove(ctx context.Context, transaction *edit.Transaction, rewri
 	}
 	r.findings = report.Findings()
 	if err := r.compare(after); err != nil {
-		return disproof{err}
+		return failedProof{err}
 	}
 	return nil
 }

@@ -96,9 +96,9 @@ func (r *fixRun) candidatesForNames(ctx context.Context) ([]*rewrite.Family, err
 			why = "there are several workspaces, and moves to names fit only one state"
 		case why != "":
 		case r.Plain && f.NeedsSlots():
-			why = "its index goes into a name or an address, and keeping that takes the provider's memory"
+			why = "its index goes into a name or an address, and keeping that number takes keyed_slots, which --plain rules out"
 		case !r.Plain && !hasFunctions && !f.IsMap():
-			why = "this CLI is too old for provider functions, which --plain does without"
+			why = "this CLI is too old for provider functions. --plain needs none"
 		default:
 			candidates = append(candidates, f)
 		}
@@ -122,7 +122,7 @@ func (r *fixRun) refuseNames(f *rewrite.Family, why string) {
 func (r *fixRun) fallBackOnNumbers() (changed bool) {
 	for _, f := range r.converting() {
 		if f.Naming != nil {
-			r.refuseNames(f, "with names the plan was not the same")
+			r.refuseNames(f, "the rewrite with names changed the plan")
 			changed = true
 		}
 	}
@@ -131,8 +131,8 @@ func (r *fixRun) fallBackOnNumbers() (changed bool) {
 	return changed
 }
 
-// name gives a family its Naming from the value of its list in each instance of its
-// module, or says why it cannot.
+// name gives a family its Naming, from the value that its list has in each instance of
+// its module. If it cannot, it returns why.
 func (r *fixRun) name(f *rewrite.Family, probes []*plan.Object, probed *plan.Plan) (whyNot string) {
 	if len(probes) == 0 {
 		return "its list is empty, so there is nothing to choose a key from"
@@ -152,7 +152,7 @@ func (r *fixRun) name(f *rewrite.Family, probes []*plan.Object, probed *plan.Pla
 	}
 	if object, isObject := all[0].(map[string]any); isObject && naming.Paths == nil {
 		if naming.Paths = nameOf(object); naming.Paths == nil {
-			return "no attribute of its items is plainly a name. Choose one with --key " + blocksOf(f)[0] + "=PATH"
+			return "no attribute of its items looks like a name. Choose one with --key " + blocksOf(f)[0] + "=PATH"
 		}
 	}
 	for _, call := range f.Calls {
@@ -197,8 +197,8 @@ func pathsOrWhole(paths []string) [][]string {
 	return split
 }
 
-// namesIn returns the keys that keyed_set would give a probe's items. A reason against
-// them quotes no value that is not part of a key.
+// namesIn returns the keys that keyed_set would give a probe's items, or why they cannot
+// be used. The reason quotes no value that is not part of a key.
 func namesIn(probe *plan.Object, paths []string, secrets *plan.Secrets, allowNumbers, areMapKeys bool) (names []string, whyNot string) {
 	var items []cty.Value
 	for i, item := range probe.Input.Value.([]any) {
@@ -217,7 +217,7 @@ func namesIn(probe *plan.Object, paths []string, secrets *plan.Secrets, allowNum
 			covers := func(outer string) bool { return plan.IsUnder(at, outer) }
 			switch {
 			case slices.ContainsFunc(probe.Sensitive, covers) || isText && secrets.In(text):
-				return nil, what + " is sensitive, and a key is not secret"
+				return nil, what + " is sensitive, and a key would show it"
 			case slices.ContainsFunc(probe.Unknown, covers):
 				return nil, what + " is not known until apply"
 			case !isText:

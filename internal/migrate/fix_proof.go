@@ -18,7 +18,8 @@ const proofRemedy = "Leave its family out with --only, or convert it by hand and
 func (r *fixRun) compare(after *plan.Plan) error {
 	var problems message.Problems
 	edited := slices.ContainsFunc(r.families, r.needsEvidence)
-	// An object that exists is known by its place in the state, and a new one by where it goes.
+	// An existing object is identified by its address in the state, and a new one by the
+	// address that it will have.
 	expected := map[string]*plan.Object{}
 	for _, o := range r.before.Objects {
 		if !r.isInEditedFamily(o.Address) {
@@ -35,11 +36,11 @@ func (r *fixRun) compare(after *plan.Plan) error {
 			// Terraform 1.5 does not see that the object is moving to that address.
 			problems.Add(fmt.Sprintf("%s would be imported again.", o.Address), "Delete its import block, which has done its work.")
 		case earlier == nil:
-			problems.Add(fmt.Sprintf("%s would be created, which it is not now.", o.Address), proofRemedy)
+			problems.Add(fmt.Sprintf("%s would be created, which it was not before the rewrite.", o.Address), proofRemedy)
 		case edited && isNoWorse(o.Action, earlier.Action):
-			// It may hold values of the edited family, which no longer shift.
+			// It may refer to the edited family, whose values no longer shift.
 		case o.Action != earlier.Action:
-			problems.Add(fmt.Sprintf("The plan would %s %s, where now it would %s it.", o.Action, earlier.Address, earlier.Action), proofRemedy)
+			problems.Add(fmt.Sprintf("The plan would %s %s. Before the rewrite it would %s it.", o.Action, earlier.Address, earlier.Action), proofRemedy)
 		default:
 			if at, differs := o.DifferenceFrom(earlier.Planned); differs {
 				problems.Add(fmt.Sprintf("%s of %s would change.", describePath(after, at), earlier.Address), proofRemedy)

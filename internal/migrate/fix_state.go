@@ -13,7 +13,7 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
-// A deployment is what the first plan shows of a family.
+// A deployment is what the first plan shows about a family's existing objects.
 type deployment struct {
 	// existing holds the members' instances that are in the state and stay declared.
 	existing []address.Address
@@ -78,7 +78,8 @@ func (r *fixRun) observe(report match.Report) {
 			r.deployed[f].shifted = true
 		}
 	}
-	// Inside module instances that shift, every list is another instance's.
+	// When module instances shift, each gets another's inputs, so the lists inside them
+	// count as shifted too.
 	for f, d := range r.deployed {
 		for _, call := range f.Calls {
 			for ; call.Parent != nil; call = call.Parent {
@@ -90,12 +91,12 @@ func (r *fixRun) observe(report match.Report) {
 	}
 }
 
-// leaveEditedNumbers leaves the families for which index i may no longer be item i.
-// Appending does no such harm.
+// leaveEditedNumbers refuses numbers for a family whose list was edited since it was
+// applied, because index i may no longer be item i. Appending an item is harmless.
 func (r *fixRun) leaveEditedNumbers() {
 	for _, f := range r.converting() {
 		if d := r.deployed[f]; f.Naming == nil && (d.shifted || d.shrunk) {
-			f.Left = "its list was edited since it was applied, and numbers cannot tell which item went. Undo the edit, run fix and apply, then edit the list again"
+			f.Left = "its list was edited since it was applied, and numbers cannot tell which item was removed. Undo the edit, run fix and apply, then edit the list again"
 			if why := r.whyNumbers[f]; why != "" {
 				f.Left += ". It cannot have names, because " + why
 			}
@@ -123,7 +124,7 @@ func (r *fixRun) gatherEvidence(ctx context.Context) error {
 		rewritten := rewrite.Rewrite(r.tree, plain, rewrite.Options{Moves: r.movesByPosition()})
 		p, source, err := r.planWith(ctx, "Finding out which items were edited", rewritten.Changes)
 		if _, failed := errors.AsType[tfcli.Failure](err); failed {
-			return fmt.Errorf("The list was edited, and the plan that would show how has failed, so every file is left as it was. Undo the edit, and run fix again.\n\n%w", err)
+			return fmt.Errorf("The list was edited, and the plan to find out how has failed, so every file is left as it was. Undo the edit, and run fix again.\n\n%w", err)
 		} else if err != nil {
 			return err
 		}
@@ -206,7 +207,8 @@ func (r *fixRun) stateMoves() (moves []address.Move, slots []rewrite.SlotsImport
 				moves = append(moves, m.Move)
 				remember(m.From, m.To.Last().Key.Text())
 			}
-			// Its number may not go to a newcomer in the apply that frees it.
+			// Reserve the deleted item's number, so that no new item gets it in the
+			// apply that frees it.
 			for _, gone := range o.Gone {
 				remember(gone.Address, "(deleted item "+gone.Address.Last().Key.Text()+")")
 			}

@@ -29,7 +29,7 @@ type Breach struct {
 
 // check returns the breaches, and the patterns that match nothing in the plan.
 func (g Gates) check(p *plan.Plan, allowed []address.Address) (breaches []Breach, unused []string) {
-	// This provider's resources are no real objects.
+	// This provider's resources exist only in state, so destroying one loses no object.
 	lost := slices.DeleteFunc(slices.Clone(p.Objects), func(o *plan.Object) bool {
 		return o.Action != plan.Destroy && o.Action != plan.Replace || o.Memory != nil ||
 			slices.ContainsFunc(allowed, func(a address.Address) bool { return a.Contains(o.Address) })

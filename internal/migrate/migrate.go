@@ -127,9 +127,9 @@ func (m *Migration) writeAndProve(ctx context.Context, file *movedFile, report m
 	return report, moves, nil
 }
 
-// join puts a report together with that on a later plan, in which its moves are
-// written. The later plan has the last word on everything else, but forgotten
-// instances are no longer in it.
+// join combines a report with the report on a later plan, in which its moves are
+// written. It takes the moves and the forgotten instances from both, and everything else
+// from the later one.
 func join(earlier, later match.Report, forgot bool) match.Report {
 	var joined match.Report
 	places := map[string]int{}

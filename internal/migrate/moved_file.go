@@ -57,8 +57,9 @@ func (f *movedFile) with(moves []address.Move) edit.Change {
 	return change
 }
 
-// locate loads the configuration that the file is for, and reports whether the CLI
-// reads the file. It refuses one that looks as if it would work, and would not.
+// locate loads the configuration that the file is for, and reports whether the CLI reads
+// the file. It refuses a configuration file in which the blocks would not work, such as
+// one in a child module.
 func (m *Migration) locate(f *movedFile, dialect config.Dialect) (isRead bool, err error) {
 	dir, name := filepath.Dir(f.path), filepath.Base(f.path)
 	tree, err := config.Load(".", dialect)

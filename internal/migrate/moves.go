@@ -38,8 +38,9 @@ func without(moves, others []address.Move) []address.Move {
 	return slices.DeleteFunc(slices.Clone(moves), func(m address.Move) bool { return taken[m.From.String()] })
 }
 
-// impliedMovesCancelledBy returns the moves between [0] and no key that the CLI
-// makes by itself, but stops making once any block names the same resource.
+// impliedMovesCancelledBy returns the implied moves that must now be written out. The
+// CLI moves an object between [0] and no key by itself, but stops once any moved block
+// names that resource.
 func impliedMovesCancelledBy(p *plan.Plan, moves []address.Move) []address.Move {
 	named := map[string]bool{}
 	for _, m := range moves {

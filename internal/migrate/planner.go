@@ -38,7 +38,8 @@ type Planner struct {
 // PlansItself reports whether plans come from running the CLI.
 func (p *Planner) PlansItself() bool { return p.File == "" }
 
-// cli finds the CLI once, so that a file which a run writes cannot change it.
+// cli finds the CLI only once, so that files which this run writes cannot change the
+// choice.
 func (p *Planner) cli() (tfcli.CLI, error) {
 	if p.found == nil {
 		p.found = sync.OnceValues(func() (tfcli.CLI, error) { return tfcli.Find(p.Program) })

@@ -15,13 +15,14 @@ const (
 // resultAttributes names the map in which each type gives its keys a value.
 var resultAttributes = map[string]string{Count: "positions", Guard: "checked", Handles: "map", Slots: "slots", Spread: "assignments", Subnets: "cidrs"}
 
-// Memory is what one of this provider's resources holds, before the plan and
-// after it.
+// Memory is what one of this provider's resources remembers, before the plan and after
+// it.
 type Memory struct{ Before, After Ledger }
 
-// A Ledger is one side of a Memory. It is empty where the resource is absent.
+// A Ledger is the result and the arguments of one of this provider's resources, at one
+// time. It is empty if the resource does not exist then.
 type Ledger struct {
-	// Result has an entry for each key, which is empty if it is not known yet.
+	// Result has an entry for each key. The value is "" if it is not known yet.
 	Result                map[string]string
 	Renamed               map[string]string
 	Protect, AllowRemoval []string

@@ -19,7 +19,8 @@ type Plan struct {
 	Objects []*Object
 	// Outputs holds the planned value of each root output.
 	Outputs map[string]Planned
-	// Blocks is by address in the configuration, which has no keys.
+	// Blocks holds the configuration's resources and module calls, by their addresses
+	// without keys.
 	Blocks  map[string]Block
 	Secrets *Secrets
 }
@@ -50,7 +51,7 @@ type Object struct {
 	Planned
 	// Forces holds the paths whose change forces replacement.
 	Forces []string
-	// Input is set for a probe.
+	// Input is set only for a probe: see ProbePrefix.
 	Input *Input
 	// Memory is set for this provider's resources.
 	Memory *Memory
@@ -70,7 +71,7 @@ func (o *Object) Origin() address.Address {
 	return o.Address
 }
 
-// LeavesItsModule reports whether the object goes although its module instance
+// LeavesItsModule reports whether the object is destroyed although its module instance
 // is still declared.
 func (o *Object) LeavesItsModule() bool {
 	switch o.Reason {

@@ -13,7 +13,8 @@ type Planned struct {
 	// Unknown holds the paths that are not known until apply, and Sensitive those that
 	// the plan does not show.
 	Unknown, Sensitive []string
-	// digest stands for the known value, with its empty parts and its JSON types.
+	// digest is a hash of the known value. Unlike After, it covers empty values and JSON
+	// types.
 	digest [sha256.Size]byte
 }
 
@@ -24,7 +25,7 @@ func (c change) planned(after []Value) Planned {
 }
 
 // DifferenceFrom compares p with the value in an earlier plan, and returns where they
-// differ. Knowing more than that plan did, or hiding more, is no difference.
+// differ. A value that has become known, or has become sensitive, is no difference.
 func (p Planned) DifferenceFrom(earlier Planned) (at Value, differs bool) {
 	isIn := func(paths []string, path string) bool {
 		return slices.ContainsFunc(paths, func(outer string) bool { return IsUnder(path, outer) })
@@ -53,8 +54,8 @@ func (p Planned) DifferenceFrom(earlier Planned) (at Value, differs bool) {
 	return Value{}, slices.Equal(p.Unknown, earlier.Unknown)
 }
 
-// ProbePrefix starts the name of a terraform_data that is in a plan only to show the
-// value of its input.
+// ProbePrefix starts the name of a probe: a temporary terraform_data that fix adds so
+// that a plan shows the value of an expression.
 const ProbePrefix = "keyed_probe_"
 
 // An Input is a probe's input, as JSON.

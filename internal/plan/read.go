@@ -62,7 +62,8 @@ func IsSaved(start []byte) bool {
 	}
 }
 
-// asUTF8 undoes what PowerShell does to redirected output.
+// asUTF8 decodes the UTF-16 or the byte-order mark that PowerShell gives redirected
+// output.
 func asUTF8(source io.Reader) io.Reader {
 	buffered := bufio.NewReader(source)
 	var fallback transform.Transformer = encoding.Nop.NewDecoder()

@@ -17,8 +17,8 @@ const (
 	longestShown     = 60
 )
 
-// Secrets holds every value that the plan marks sensitive anywhere. Marks are
-// not enough, since a provider's copy of an argument has none.
+// Secrets holds every value that the plan marks sensitive anywhere. Checking a value's
+// own mark is not enough, since a provider's copy of a sensitive argument has none.
 type Secrets struct {
 	short map[string]bool
 	// long is sorted, and no entry starts with another. So the only one that a

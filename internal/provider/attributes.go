@@ -16,6 +16,6 @@ var (
 	}
 	renamedAttribute = schema.MapAttribute{
 		Optional: true, ElementType: types.StringType,
-		MarkdownDescription: "Old key => new key. Carries an entry to its new key, and is harmless when left in place.",
+		MarkdownDescription: "Old key => new key. The new key keeps what the old key had. An entry is harmless when left in place.",
 	}
 )

@@ -14,13 +14,13 @@ import (
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 )
 
-// Values reach go-cty one way, as the protocol's MessagePack. The framework's
-// values are written to that and read back.
+// Every value reaches go-cty as the protocol's MessagePack. A framework value is first
+// written in that form, so that there is only one conversion.
 
 // dynamicMarker starts a value of a dynamic type: a pair of type and value.
 const dynamicMarker = 0x92
 
-// The libraries' own errors may quote a value.
+// errUndecodable replaces the libraries' own errors, which may quote a secret.
 var errUndecodable = errors.New("the CLI sent a value that keyed cannot decode")
 
 func decode(packed []byte, as cty.Type) (cty.Value, error) {
@@ -56,9 +56,9 @@ func encode(v cty.Value, as cty.Type) ([]byte, error) {
 	return slices.Concat([]byte{dynamicMarker}, header, value), errors.Join(typeJSON.err, headerErr, err)
 }
 
-// restorePrecision mends a whole number that came as a float64, as 2^64 does
-// from Terraform 1.8 and earlier. Its text would otherwise be rounded, and its
-// key would change with the CLI.
+// restorePrecision restores the full precision of a whole number that came as a float64,
+// as 2^64 does from Terraform 1.8 and earlier. Its text would otherwise be rounded, and
+// its key would differ between CLIs.
 func restorePrecision(_ cty.Path, v cty.Value) (cty.Value, error) {
 	const cliPrecision = 512
 	if v.Type() == cty.Number && v.IsKnown() && !v.IsNull() && v.AsBigFloat().IsInt() {
@@ -67,8 +67,8 @@ func restorePrecision(_ cty.Path, v cty.Value) (cty.Value, error) {
 	return v, nil
 }
 
-// mayHoldLargeFloat looks for the first two bytes of a float64 of 2^49 or more,
-// which spares nearly every value a second walk.
+// mayHoldLargeFloat looks for the first two bytes of a float64 of 2^49 or more. Nearly
+// all values have none, and can skip restorePrecision.
 func mayHoldLargeFloat(packed []byte) bool {
 	const float64Marker, largeExponent = 0xcb, 0x43
 	for i := 1; i < len(packed); i++ {

@@ -62,7 +62,7 @@ func readSet(config *tfprotov6.DynamicValue) (state *tfprotov6.DynamicValue, dia
 	if showsItems {
 		diagnostics = append(diagnostics, warning("map shows whole items, unmasked",
 			`With key = "*", map holds every item in full, and nothing in it is marked sensitive. hash hides the items only in the keys.`+"\n\n"+
-				`If the items hold secrets, use keys or positions and not map. To say that this is meant, set keep = ["*"].`))
+				`If the items hold secrets, use keys or positions and not map. To silence this warning, set keep = ["*"].`))
 	}
 	return state, diagnostics
 }

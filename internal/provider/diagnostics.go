@@ -7,12 +7,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 )
 
-// explain words an error. refusal is its summary, unless it is of a kind that has
-// its own.
+// explain returns the summary and detail of an error's diagnostic. The summary is
+// refusal, unless the error is of a kind that has its own.
 func explain(err error, refusal string) (summary, detail string) {
 	if _, corrupt := errors.AsType[corruptState](err); corrupt {
 		return "Damaged state", fmt.Sprintf(
-			"The state of this resource is not something the provider wrote, so nothing is planned from it.\n\n%s\n\n"+
+			"The provider cannot have written this resource's state, so it will not plan from it.\n\n%s\n\n"+
 				"Restore an earlier state, or correct this one with state pull and state push.", err)
 	}
 	if _, replacing := errors.AsType[harmfulReplacement](err); replacing {

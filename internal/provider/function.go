@@ -71,8 +71,8 @@ func (f function) call(encoded []*tfprotov6.DynamicValue) *tfprotov6.CallFunctio
 	}
 	// The CLI ends the text with a full stop of its own.
 	failure := &tfprotov6.FunctionError{Text: strings.TrimSuffix(err.Error(), ".")}
-	if blamed, ok := errors.AsType[ctyfunction.ArgError](err); ok {
-		failure.FunctionArgument = new(int64(blamed.Index))
+	if atFault, ok := errors.AsType[ctyfunction.ArgError](err); ok {
+		failure.FunctionArgument = new(int64(atFault.Index))
 	}
 	return &tfprotov6.CallFunctionResponse{Error: failure}
 }

@@ -17,7 +17,7 @@ var (
 var keyedSetFunction = function{
 	summary: "Key a collection for for_each, with checks",
 	description: "Returns an object of key => item, with the items untouched. " +
-		"A key that is missing, empty or shared by two items fails the plan, with every position at fault.",
+		"A key that is missing, empty or shared by two items fails the plan, and the error gives the position of each such item.",
 	parameters: []parameter{itemsParameter},
 	variadic:   &specParameter,
 	returns:    cty.DynamicPseudoType,

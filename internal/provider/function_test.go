@@ -15,12 +15,12 @@ func TestPanicBecomesAnErrorWithoutItsText(t *testing.T) {
 	}
 }
 
-func TestErrorsBlameTheirArgument(t *testing.T) {
+func TestErrorsNameTheirArgument(t *testing.T) {
 	one := cty.ObjectVal(map[string]cty.Value{"a": cty.True})
 	for _, c := range []struct {
 		function  string
 		arguments []cty.Value
-		blamed    int64
+		atFault   int64
 	}{
 		{"keyed_set", []cty.Value{cty.True, cty.StringVal("name")}, 0},
 		{"keyed_set", []cty.Value{cty.EmptyTupleVal, cty.True}, 1},
@@ -35,8 +35,8 @@ func TestErrorsBlameTheirArgument(t *testing.T) {
 			}
 			encoded[i] = &tfprotov6.DynamicValue{MsgPack: packed}
 		}
-		if failure := functions[c.function].call(encoded).Error; failure == nil || *failure.FunctionArgument != c.blamed {
-			t.Errorf("%s: got %+v, want argument %d", c.function, failure, c.blamed)
+		if failure := functions[c.function].call(encoded).Error; failure == nil || *failure.FunctionArgument != c.atFault {
+			t.Errorf("%s: got %+v, want argument %d", c.function, failure, c.atFault)
 		}
 	}
 }

@@ -52,7 +52,7 @@ func (m memory) store(ctx context.Context, private privateState) diag.Diagnostic
 	return private.SetKey(ctx, memoryKey, encoded)
 }
 
-// A snapshot is a result as text: each entry's value, or nil if unknown.
+// A snapshot is a resource's result as text. An unknown value is nil.
 type snapshot map[string]*string
 
 func snapshotOf(result cty.Value) *snapshot {
@@ -75,13 +75,13 @@ func snapshotOf(result cty.Value) *snapshot {
 // A harmfulReplacement is a -replace that would forget something that matters.
 type harmfulReplacement struct{ error }
 
-// checkReplacement compares the result of starting afresh with f, which is the
-// result of carrying on. It is nil when there is nothing to carry on from.
-func (f *snapshot) checkReplacement(afresh cty.Value, attribute string) error {
+// checkReplacement compares the result that a replacement would start with to f, the
+// result that an update would give. f is nil if the resource is really new.
+func (f *snapshot) checkReplacement(restarted cty.Value, attribute string) error {
 	if f == nil {
 		return nil
 	}
-	fresh := *snapshotOf(afresh)
+	fresh := *snapshotOf(restarted)
 	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(*f)), func(key string) bool {
 		a, b := (*f)[key], fresh[key]
 		return a != nil && b != nil && *a == *b
@@ -90,6 +90,6 @@ func (f *snapshot) checkReplacement(afresh cty.Value, attribute string) error {
 		return nil
 	}
 	return harmfulReplacement{message.Error(
-		fmt.Sprintf("Replacing this resource discards its memory, which could change %s for %s.", attribute, message.List(message.QuoteAll(changed))),
-		"Plan without -replace or replace_triggered_by. To start afresh on purpose, remove the resource with state rm.")}
+		fmt.Sprintf("Replacing this resource discards what it remembers, which could change %s for %s.", attribute, message.List(message.QuoteAll(changed))),
+		"Plan without -replace or replace_triggered_by. To start over on purpose, remove the resource with state rm.")}
 }

@@ -30,7 +30,7 @@ func (r *reader) get(name string) cty.Value {
 	return r.object.GetAttr(name)
 }
 
-// present reports whether v is there to be read.
+// present reports whether v is known and not null, and records a problem if it is not.
 func (r *reader) present(v cty.Value, place func() string) bool {
 	switch {
 	case !v.IsKnown():

@@ -19,9 +19,10 @@ type ledgerResource struct {
 	schema schema.Schema
 	// result names the computed map.
 	result string
-	// entries reports what the state's result should hold, but does not.
-	entries func(prior *reader, result string, problems *message.Problems)
-	// alwaysSet is an argument that is null only just after an import, if there can be one.
+	// checkEntries adds a problem for each entry that the result in the state lacks.
+	checkEntries func(prior *reader, result string, problems *message.Problems)
+	// alwaysSet names an argument that is null in the state only just after an import.
+	// It is empty if the resource cannot be imported.
 	alwaysSet string
 	// refusal is the summary of the error when plan fails.
 	refusal string

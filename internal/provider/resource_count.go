@@ -17,15 +17,15 @@ const countResource = "keyed_count"
 
 var countSchema = protocolSchema{
 	version:     stateVersion,
-	description: "`count`, with memory: gives each item of any list a key that it keeps when other items are added, removed or reordered.",
+	description: "A safe replacement for `count`: gives each item of any list a key that it keeps when other items are added, removed or reordered.",
 	arguments: map[string]field{
 		"items":    {cty.DynamicPseudoType, "A list, a tuple or a wholly known set. Its length must be known at plan time. Its elements may be of any shape, repeated, null, unknown or sensitive."},
-		"adopts":   {cty.Number, "How many indexes the module's `moved` blocks cover. Being created with more items than that gives a warning."},
-		"on_doubt": {cty.String, "What to do when an edit could be read in two ways: `\"error\"` (the default), or `\"position\"` to pair the items in question off in order, with a warning."},
+		"adopts":   {cty.Number, "How many indexes the module's `moved` blocks cover. If the resource is created with more items than that, the plan has a warning."},
+		"on_doubt": {cty.String, "What to do when an edit could be read in two ways: `\"error\"` (the default), or `\"position\"` to pair the old and new items in order, with a warning."},
 	},
 	results: map[string]field{
 		"keys":      {cty.List(cty.String), "The key of each item, in the items' order. Always known at plan time."},
-		"positions": {cty.Map(cty.Number), "Key => the item's index now. Always known at plan time, and made for `for_each`."},
+		"positions": {cty.Map(cty.Number), "Key => the item's index now. Always known at plan time. Use it in `for_each`."},
 	},
 }
 
@@ -139,7 +139,7 @@ func planCount(req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanRes
 	case err != nil:
 		return err
 	case doubts != nil && !options.byPosition:
-		return fmt.Errorf("%w\n\n%s", doubts, `To pair them off in order, as count would, set on_doubt = "position".`)
+		return fmt.Errorf("%w\n\n%s", doubts, `To pair the old and new items in order, as count would, set on_doubt = "position".`)
 	case doubts != nil:
 		resp.Diagnostics = append(resp.Diagnostics, warning("Items were paired by position", doubts.Error()))
 	case prior == nil && options.adopts >= 0 && len(items) > options.adopts:
@@ -156,8 +156,9 @@ func planCount(req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanRes
 	return err
 }
 
-// checkCountReplacement returns the private state that lets the second half of a
-// -replace see what the first half would have planned.
+// checkCountReplacement refuses a -replace that would change the keys. The CLI plans an
+// update and then a creation. For the update, this returns private state that holds the
+// planned positions. For the creation, it compares with them.
 func checkCountReplacement(private []byte, creating bool, positions cty.Value) ([]byte, error) {
 	if !creating {
 		return json.Marshal(memory{Planned: snapshotOf(positions)})

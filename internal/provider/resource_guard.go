@@ -17,14 +17,14 @@ import (
 
 var guardSchema = schema.Schema{
 	Version:             stateVersion,
-	MarkdownDescription: "Fails the plan on a removal that nobody asked for: of a protected key, of too many keys at once, or of all of them.",
+	MarkdownDescription: "Fails a plan that removes a protected key, too many keys at once, or all of them.",
 	Attributes: map[string]schema.Attribute{
 		"keys": keysAttribute,
 		"protect": schema.ListAttribute{
 			Optional: true, ElementType: types.StringType,
 			MarkdownDescription: "Keys that may not be removed. A key stays protected until its removal from this list has been applied.",
 		},
-		"max_removals": schema.NumberAttribute{Optional: true, MarkdownDescription: "The most keys that one plan may remove, however many it adds. Without it there is no bound."},
+		"max_removals": schema.NumberAttribute{Optional: true, MarkdownDescription: "The most keys that one plan may remove, however many it adds. By default there is no limit."},
 		"allow_empty": schema.BoolAttribute{
 			Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 			MarkdownDescription: "Whether `keys` may become empty. Defaults to false. Starting empty is always allowed.",
@@ -40,7 +40,7 @@ var guardSchema = schema.Schema{
 
 func newGuardResource() resource.Resource {
 	return ledgerResource{
-		name: "guard", schema: guardSchema, result: "checked", entries: entryForEachKey, refusal: "Stopped by the guard",
+		name: "guard", schema: guardSchema, result: "checked", checkEntries: entryForEachKey, refusal: "Stopped by the guard",
 		plan:    planGuard,
 		destroy: func(prior *reader) error { return readGuard(prior).CheckDestroy() },
 	}

@@ -14,7 +14,7 @@ import (
 
 var handlesSchema = schema.Schema{
 	Version:             stateVersion,
-	MarkdownDescription: "Lets `for_each` iterate over IDs that are known only after apply, and keeps deleting one from disturbing the rest.",
+	MarkdownDescription: "Lets `for_each` iterate over IDs that are known only after apply. Deleting one ID leaves the other instances alone.",
 	Attributes: map[string]schema.Attribute{
 		"values": schema.ListAttribute{
 			Required: true, ElementType: types.StringType,
@@ -28,7 +28,7 @@ var handlesSchema = schema.Schema{
 }
 
 func newHandlesResource() resource.Resource {
-	return ledgerResource{name: "handles", schema: handlesSchema, result: "map", entries: entryForEachValue, refusal: "Cannot give the values handles", plan: planHandles}
+	return ledgerResource{name: "handles", schema: handlesSchema, result: "map", checkEntries: entryForEachValue, refusal: "Cannot give the values handles", plan: planHandles}
 }
 
 func planHandles(c change) (outcome, error) {

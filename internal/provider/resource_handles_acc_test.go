@@ -39,7 +39,7 @@ func TestAccHandlesOverUnknownIDs(t *testing.T) {
 		theHandles: create, disk("a"): create, disk("b"): create, disk("c"): create,
 		attachment(0): create, attachment(1): create, attachment(2): create,
 	}).Apply()
-	w.Refuses(`plan -var=disks=["a","d"]`, "Nobody can tell which handle to drop", "Apply in two steps")
+	w.Refuses(`plan -var=disks=["a","d"]`, "cannot tell which handle to drop", "Apply in two steps")
 	w.Vars(`disks = ["a", "c"]`).Plan().Does(actions{theHandles: update, disk("b"): destroy, attachment(1): destroy}).Apply()
 	w.Refuses("plan -replace="+theHandles, `could change map for "2"`)
 	w.Vars(`disks = ["d", "a", "c"]`).Plan().Does(actions{theHandles: update, disk("d"): create, attachment(1): create}).Apply()

@@ -22,7 +22,7 @@ var slotsSchema = schema.Schema{
 	Attributes: map[string]schema.Attribute{
 		"keys": keysAttribute,
 		"min":  schema.NumberAttribute{Optional: true, Computed: true, Default: numberdefault.StaticBigFloat(big.NewFloat(0)), MarkdownDescription: "The lowest number. Defaults to 0."},
-		"max":  schema.NumberAttribute{Optional: true, MarkdownDescription: "The highest number. Without it there is no bound."},
+		"max":  schema.NumberAttribute{Optional: true, MarkdownDescription: "The highest number. By default there is no limit."},
 		"step": schema.NumberAttribute{Optional: true, Computed: true, Default: numberdefault.StaticBigFloat(big.NewFloat(1)), MarkdownDescription: "The gap between the numbers handed out, counting from `min`. Defaults to 1."},
 		"reserved": schema.ListAttribute{
 			Optional: true, ElementType: types.NumberType,
@@ -43,7 +43,7 @@ var slotsSchema = schema.Schema{
 
 func newSlotsResource() resource.Resource {
 	return importable[int64]{
-		ledgerResource: ledgerResource{name: "slots", schema: slotsSchema, result: "slots", entries: entryForEachKey, alwaysSet: "step", refusal: "Cannot number the keys", plan: planSlots},
+		ledgerResource: ledgerResource{name: "slots", schema: slotsSchema, result: "slots", checkEntries: entryForEachKey, alwaysSet: "step", refusal: "Cannot number the keys", plan: planSlots},
 		entry:          "a whole number",
 		example:        `{"web":0,"db":3}`,
 		validate:       func(held map[string]int64) error { return ledger.Slots{Held: held}.Validate() },

@@ -57,7 +57,7 @@ func TestAccSlotsRunOut(t *testing.T) {
 	w.Plan("-replace=" + theSlots).Does(actions{theSlots: replace}).Apply()
 
 	w.Config(config(`["p", "q", "last", "r"]`)).Refuses("plan", `The range 100 to 102 is full: there is no number for "r".`)
-	w.Config(config(`["r", "q", "last"]`)).Refuses("plan", "is full", "Two applies will do it")
+	w.Config(config(`["r", "q", "last"]`)).Refuses("plan", "is full", "Use two applies")
 	w.Config(config(`["q", "last"]`)).Plan().Does(actions{theSlots: update, subnet("p"): destroy}).Apply()
 	w.Config(config(`["r", "q", "last"]`)).Plan().Does(actions{theSlots: update, subnet("r"): create}).
 		Gives("slots", object{"r": 100.0, "q": 101.0, "last": 102.0})

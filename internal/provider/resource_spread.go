@@ -22,7 +22,7 @@ var spreadSchema = schema.Schema{
 			Required: true, ElementType: types.StringType,
 			MarkdownDescription: "Where keys can go. A new key goes to the emptiest, and to the first listed on a tie.",
 		},
-		"capacity": schema.NumberAttribute{Optional: true, MarkdownDescription: "The most keys that one target may hold. Without it there is no bound."},
+		"capacity": schema.NumberAttribute{Optional: true, MarkdownDescription: "The most keys that one target may hold. By default there is no limit."},
 		"pins": schema.MapAttribute{
 			Optional: true, ElementType: types.StringType,
 			MarkdownDescription: "Key => the target it must have. A key stays there after its pin is removed.",
@@ -34,7 +34,7 @@ var spreadSchema = schema.Schema{
 
 func newSpreadResource() resource.Resource {
 	return importable[string]{
-		ledgerResource: ledgerResource{name: "spread", schema: spreadSchema, result: "assignments", entries: entryForEachKey, alwaysSet: "targets", refusal: "Cannot place the keys", plan: planSpread},
+		ledgerResource: ledgerResource{name: "spread", schema: spreadSchema, result: "assignments", checkEntries: entryForEachKey, alwaysSet: "targets", refusal: "Cannot place the keys", plan: planSpread},
 		entry:          "a target, as a string",
 		example:        `{"web":"zone-a","db":"zone-b"}`,
 	}

@@ -43,7 +43,7 @@ var subnetsSchema = schema.Schema{
 func newSubnetsResource() resource.Resource {
 	return importable[string]{
 		ledgerResource: ledgerResource{
-			name: "subnets", schema: subnetsSchema, result: "cidrs", entries: entryForEachKey, alwaysSet: "within",
+			name: "subnets", schema: subnetsSchema, result: "cidrs", checkEntries: entryForEachKey, alwaysSet: "within",
 			refusal: "Cannot give the keys address ranges", plan: planSubnets,
 		},
 		entry:    "a CIDR",

@@ -25,7 +25,7 @@ func (r ledgerResource) checkComplete(prior *reader) error {
 	if prior.get(r.result).IsNull() {
 		problems.Add(r.result+" is null.", "It should hold an entry for each key.")
 	} else {
-		r.entries(prior, r.result, &problems)
+		r.checkEntries(prior, r.result, &problems)
 	}
 	return corrupt(problems.Err())
 }

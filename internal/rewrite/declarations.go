@@ -15,7 +15,7 @@ import (
 type conversion struct {
 	*Family
 	module *moduleRewrite
-	// name is that of the family's keyed_count, and starts those of its locals.
+	// name is the name of the family's keyed_count, and the prefix of its locals' names.
 	name string
 	// covers is how many indexes have moved blocks.
 	covers int
@@ -28,8 +28,8 @@ type conversion struct {
 
 type declaredLocal struct{ purpose, text string }
 
-// familyLocals are the purposes of the locals that come first, in order. Those for
-// one member follow.
+// familyLocals lists, in the order in which they are written, the locals that serve the
+// whole family. The locals for single members follow them.
 var familyLocals = []string{"size", "list", "items", "positions", "keys", "slots", "entries"}
 
 // local returns the reference to a local, and declares it if need be.
@@ -68,7 +68,7 @@ func (c *conversion) positions() string {
 	}, c.stem()+"_positions")
 }
 
-// keysOf is the keys that a member has now, which are none if it is off.
+// keysOf writes the keys that a member has now. There are none if it is switched off.
 func (c *conversion) keysOf(member *config.Member) string {
 	if c.isAlwaysOn(member) {
 		return c.keys()
@@ -124,8 +124,8 @@ func (c *conversion) whenOn(member *config.Member, on, off string) string {
 	return fmt.Sprintf("%s ? %s : %s", c.unmarked(test, condition), on, off)
 }
 
-// unmarked is for a condition on a sensitive variable, which count takes and for_each
-// does not. Whether there are instances was never secret.
+// unmarked removes the sensitive mark from a condition that has one, since count accepts
+// that and for_each does not. The plan has always shown whether there are instances.
 func (c *conversion) unmarked(test string, from config.Expression) string {
 	if c.Module.DependsOn(from, func(b *config.Block) bool { return isSet(b, "sensitive") }, nil) {
 		return "nonsensitive(sensitive(" + test + "))"

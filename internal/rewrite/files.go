@@ -36,8 +36,8 @@ func (s fileSet) edit(file *config.File, e edit.Edit) {
 	s[file.Path].edits = append(s[file.Path].edits, e)
 }
 
-// add appends text to a file of a module, which need not exist. If the file is one
-// that may not be edited, or would be hidden, it takes another name.
+// add appends text to a file of a module, which need not exist, and returns its path. It
+// picks another name if the file may not be edited, or if a .tofu file would hide it.
 func (s fileSet) add(m *config.Module, path, text string) string {
 	stem := strings.TrimSuffix(path, ".tf")
 	for attempt := 2; s[path] == nil; attempt++ {

@@ -31,7 +31,7 @@ func (n namer) take(choices ...string) string {
 
 var identifier = regexp.MustCompile(`[\pL_][\pL\pN_-]*`)
 
-// unusedName returns a name for a loop variable that hides nothing in a text.
+// unusedName returns a name for a loop variable that shadows no name in the text.
 func unusedName(text, wanted string) string {
 	used := newNamer()
 	for _, name := range identifier.FindAllString(text, -1) {
@@ -40,7 +40,8 @@ func unusedName(text, wanted string) string {
 	return used.take(wanted)
 }
 
-// nameIn returns a word for what an expression refers to first.
+// nameIn returns a name to call an expression by, taken from the first thing that it
+// refers to.
 func nameIn(m *config.Module, e config.Expression) string {
 	if attribute, ok := e.(*hclsyntax.RelativeTraversalExpr); ok && len(config.NamesIn(attribute.Traversal)) > 0 {
 		return nameIn(m, attribute.Source) + "_" + config.NamesIn(attribute.Traversal)[0]
@@ -59,7 +60,7 @@ func nameIn(m *config.Module, e config.Expression) string {
 	return "items"
 }
 
-// shortName is subnet_private for aws_subnet.private, and subnet for aws_subnet.this.
+// shortName gives subnet_private for aws_subnet.private, and subnet for aws_subnet.this.
 func shortName(b *config.Block) string {
 	name := b.Labels[len(b.Labels)-1]
 	_, kind, _ := strings.Cut(b.Labels[0], "_")
@@ -91,7 +92,7 @@ func (f *Family) nameChoices() []string {
 	}
 }
 
-// singular is user for users. A word that it does not know is left as it is.
+// singular gives user for users. It leaves a word with no known plural ending as it is.
 func singular(plural string) string {
 	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"dns", "dns"}, {"s", ""}} {
 		if stem, ok := strings.CutSuffix(plural, ending[0]); ok && len(stem) > 1 {

@@ -15,10 +15,12 @@ import (
 type use int
 
 const (
-	// asPosition may set an order, so it stays the position.
+	// asPosition is a use that may set an order, such as a priority. It goes on
+	// following the item's position.
 	asPosition use = iota
+	// asLookup is a use as the index into a list.
 	asLookup
-	// asLabel goes into a name or an address, so it stays with the item.
+	// asLabel is a use in a name or an IP address. The item keeps that number.
 	asLabel
 )
 
@@ -52,7 +54,8 @@ func isCallTo(node hclsyntax.Node, functions ...string) bool {
 	return ok && slices.Contains(functions, call.Name)
 }
 
-// isNamedValue reports whether the number is itself the value of a name.
+// isNamedValue reports whether the number is the whole value of an attribute such as
+// name.
 func isNamedValue(consumer hclsyntax.Node, names []string) bool {
 	switch consumer.(type) {
 	case *hclsyntax.Attribute, *hclsyntax.ObjectConsExpr:
@@ -79,9 +82,10 @@ func namesAround(site config.Site) (names []string) {
 	return names
 }
 
-// consumerOf follows an index out through the arithmetic that keeps different indexes
-// different. It returns what takes the result, and that operand. packed is set if the
-// arithmetic has a length in it: such numbers follow on from another list's.
+// consumerOf goes outwards from an index through +, - and *, which keep different
+// indexes different. It returns the node that uses the result, and the result itself.
+// packed is set if the arithmetic includes a list's length, as in count.index +
+// length(var.public): such numbers start where another list's end.
 func consumerOf(m *config.Module, site config.Site) (consumer, operand hclsyntax.Node, packed bool) {
 	operand = site.ScopeTraversalExpr
 	for _, consumer = range site.Parents {
@@ -106,7 +110,8 @@ func consumerOf(m *config.Module, site config.Site) (consumer, operand hclsyntax
 	return nil, operand, packed
 }
 
-// addressBase returns the range that cidrsubnet or cidrhost numbers with an operand.
+// addressBase returns the first argument of a call to cidrsubnet or cidrhost, and
+// whether the operand is that call's number.
 func addressBase(consumer, operand hclsyntax.Node) (config.Expression, bool) {
 	if !isCallTo(consumer, "cidrsubnet", "cidrhost") {
 		return nil, false
@@ -115,8 +120,9 @@ func addressBase(consumer, operand hclsyntax.Node) (config.Expression, bool) {
 	return arguments[0], hclsyntax.Node(arguments[len(arguments)-1]) == operand
 }
 
-// findPackedRanges finds each range in which some list starts where another ends. If
-// one list kept its numbers there and the other did not, they would overlap.
+// findPackedRanges finds each CIDR in which one list's subnet numbers start where
+// another's end. If the items of one list kept their numbers there, the two lists could
+// overlap.
 func (m *moduleRewrite) findPackedRanges() map[string]bool {
 	packed := map[string]bool{}
 	for _, file := range m.Files {

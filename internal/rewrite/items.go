@@ -11,8 +11,8 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
-// chooseParts finds what the family's members look up by index, less whatever
-// depends on a member or may not be stored.
+// chooseParts decides what goes into each item of the family's keyed_count: everything
+// that the members look up by index, except what depends on a member or is ephemeral.
 func (g graph) chooseParts(f *Family) {
 	seen := map[string]bool{}
 	for _, member := range f.Members {
@@ -23,19 +23,20 @@ func (g graph) chooseParts(f *Family) {
 			if !lookup.IsPlain() && !isChosen(lookup) {
 				name = g.module.Canonical(part)
 			}
-			if !seen[name] && !f.isOwnItem(lookup) && g.standsAlone(part, lookup.Site, member) && !g.reaches(part, f) && !g.isEphemeral(part) {
+			if !seen[name] && !f.isOwnItem(lookup) && g.standsAlone(part, lookup.Site, member) && !g.makesCycle(part, f) && !g.isEphemeral(part) {
 				f.parts, seen[name] = append(f.parts, part), true
 			}
 		}
 	}
 	switch {
 	case f.List != nil && g.isEphemeral(f.List):
-		f.Left = "its list is ephemeral, so it cannot be remembered"
+		f.Left = "its list is ephemeral, so keyed_count cannot store it"
 	case f.List == nil && len(f.parts) == 0 && len(f.countedLists()) == 0:
-		f.Left = "all that it looks up by index depends on its own instances, so nothing tells its items apart"
+		f.Left = "everything that it looks up by index depends on its own instances, so keyed_count has nothing to tell its items apart by"
 	}
 }
 
+// isChosen reports whether a lookup's index is a conditional.
 func isChosen(lookup config.IndexLookup) bool {
 	_, ok := config.Unwrap(lookup.Index).(*hclsyntax.ConditionalExpr)
 	return ok
@@ -62,7 +63,8 @@ func isInstances(m *config.Module, e config.Expression) bool {
 	return b != nil && len(rest) == 0
 }
 
-// standsAlone reports whether a part means the same outside its block.
+// standsAlone reports whether an expression means the same when it is copied out of its
+// block.
 func (g graph) standsAlone(part config.Expression, at config.Site, member *config.Member) bool {
 	inSplat := slices.ContainsFunc(at.Parents, func(parent hclsyntax.Node) bool {
 		splat, ok := parent.(*hclsyntax.SplatExpr)

@@ -25,7 +25,7 @@ type Naming struct {
 	HasSecrets bool
 	// Plain uses no provider. A label then follows the item's position.
 	Plain bool
-	// SometimesEmpty is set if some instance of the module has no items.
+	// SometimesEmpty is set if any instance of the module has no items.
 	SometimesEmpty bool
 }
 
@@ -52,8 +52,8 @@ func (f *Family) WhyNoNames() string {
 	return ""
 }
 
-// NeedsSlots reports whether an index labels the family's items, so that with real
-// keys it has to be remembered.
+// NeedsSlots reports whether the index goes into a name or an IP address. With names for
+// keys, a keyed_slots must then remember each item's number.
 func (f *Family) NeedsSlots() bool {
 	m := &moduleRewrite{Module: f.Module}
 	m.packedRanges = m.findPackedRanges()
@@ -62,8 +62,8 @@ func (f *Family) NeedsSlots() bool {
 	})
 }
 
-// list is what the family counts, or nothing when every member is off: the list may
-// then be null.
+// list writes what the family counts over. While every member is switched off it gives
+// an empty collection, since the real one may then be null.
 func (c *conversion) list() string {
 	list, empty := c.module.operand(c.List), "[]"
 	if c.IsMap() {
@@ -85,7 +85,7 @@ func (c *conversion) function(name string) string {
 	return "provider::" + c.module.providerName() + "::" + name
 }
 
-// itemsByKey is what for_each takes.
+// itemsByKey writes the map of key => item that for_each takes.
 func (c *conversion) itemsByKey() string {
 	if c.IsMap() {
 		return c.list()
@@ -219,7 +219,8 @@ func Probes(families []*Family) ([]edit.Change, map[*Family]string) {
 			}
 			sizes = append(sizes, size)
 		}
-		// With count, and not a condition, the items keep their types and marks.
+		// Using count, and not a conditional input, keeps the items' types and sensitive
+		// marks.
 		names[f] = fmt.Sprint(plan.ProbePrefix, i)
 		files.add(f.Module, filepath.Join(f.Module.Dir, "keyed_probe.tf"),
 			fmt.Sprintf("resource \"terraform_data\" %q {\n  count = max(%s) > 0 ? 1 : 0\n  input = %s\n}\n", names[f], strings.Join(sizes, ", "), input))

@@ -41,7 +41,8 @@ func findObstacles(tree *config.Tree, families []*Family) {
 
 func (f *Family) leave(reason string) { f.Left = cmp.Or(f.Left, reason) }
 
-// whyUneditable names a file, and says what it is, if the rewrite may not touch it.
+// whyUneditable returns a file's name and the reason, if the rewrite may not edit it.
+// Otherwise it returns "".
 func whyUneditable(m *config.Module, file *config.File) string {
 	switch {
 	case slices.Contains(m.Companions, file):

@@ -50,7 +50,7 @@ func (r reference) replacements() []replacement {
 	if index, ok := r.steps[0].(hcl.TraverseIndex); ok {
 		return []replacement{{hcl.RangeBetween(r.site.SrcRange, index.SrcRange), func() string { return r.instanceAtLiteral(index) }}}
 	}
-	// Only an error can come of an attribute of a list, and it still does.
+	// Taking an attribute of a list was an error before, and stays one.
 	return []replacement{{hcl.RangeBetween(r.site.SrcRange, r.site.Traversal[len(r.site.Traversal)-len(r.steps)-1].SourceRange()), r.instances}}
 }
 
@@ -111,8 +111,9 @@ func (r reference) splat(splat *hclsyntax.SplatExpr) string {
 	return fmt.Sprintf("[for %s in %s : %s[%s]%s]", key, r.keysOf(r.target), r.target.Address, key, each)
 }
 
-// ownElementOf turns element(r[*].id, count.index) into r[each.key].id in a sibling.
-// level is where the list's parent is among the site's, and each is ".id".
+// ownElementOf turns element(r[*].id, count.index) into r[each.key].id, in a block of
+// the same family. level is the index of the element call in the site's Parents, and
+// each is the range of ".id".
 func (r reference) ownElementOf(list config.Expression, level int, each hcl.Range) []replacement {
 	parent, _ := r.site.Parent(level).(config.Expression)
 	if collection, index, ok := config.Lookup(parent); !ok || collection != list || !r.isOwnIndex(index) {

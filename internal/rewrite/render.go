@@ -20,10 +20,10 @@ type replacement struct {
 }
 
 // editsIn returns the edits between two offsets of a file. Where one replacement
-// holds another, the outer one is made, and renders what it keeps of the inner text.
+// contains another, only the outer one is made. It rewrites the inner text itself.
 //
-// index is empty for text that stays in its block. For text that is copied out of
-// it, index is what to write for the instance's index.
+// index is empty for text that stays in its block. For text that is copied out of its
+// block, index is what to write in place of count.index.
 func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string) []edit.Edit {
 	var found []replacement
 	add := func(choices ...replacement) {
@@ -94,7 +94,8 @@ func (m *moduleRewrite) renderWithIndex(e config.Expression, index string) strin
 	text := m.renderRange(e.Range(), index)
 	switch e.(type) {
 	case *hclsyntax.ConditionalExpr, *hclsyntax.BinaryOpExpr:
-		// It may have stood in brackets, where a line can end anywhere.
+		// A line break was valid inside the original brackets, and needs brackets here
+		// too.
 		if strings.Contains(text, "\n") {
 			return "(" + text + ")"
 		}
@@ -105,7 +106,8 @@ func (m *moduleRewrite) renderWithIndex(e config.Expression, index string) strin
 // render writes an expression with its references rewritten.
 func (m *moduleRewrite) render(e config.Expression) string { return m.renderWithIndex(e, "") }
 
-// operand is render, in parentheses if an operator next to it could take it apart.
+// operand is like render, but adds parentheses if an adjacent operator could split the
+// expression.
 func (m *moduleRewrite) operand(e config.Expression) string {
 	if isCompound(e) {
 		return "(" + m.renderRange(e.Range(), "") + ")"

@@ -19,11 +19,12 @@ const (
 	fewestIndexes   = 8
 )
 
-// Options is what a rewrite takes beside its families.
+// Options is what a rewrite takes besides its families.
 type Options struct {
 	// UpTo is how many indexes the moved blocks for numbers cover, or 0 for the default.
 	UpTo int
-	// Moves and Slots are for the families with names, in the state that was planned.
+	// Moves and Slots take the planned state's objects to their names. They are for the
+	// families that get names.
 	Moves []address.Move
 	Slots []SlotsImport
 }
@@ -57,7 +58,7 @@ type Converted struct {
 	FollowsPosition []Remark
 }
 
-// A Remark is about a place in a file as it was.
+// A Remark is a note about a line. The line number is from before the rewrite.
 type Remark struct {
 	File string `json:"file"`
 	Line int    `json:"line"`

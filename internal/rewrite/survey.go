@@ -12,7 +12,8 @@ type Family struct {
 	Module *config.Module
 	// Calls are the places where the module is in the tree.
 	Calls []*config.Call
-	// Left is why the family is not converted. It completes "It is left because".
+	// Left is why the family is not converted, or empty if it is. It completes the
+	// sentence "It is left because ...".
 	Left string
 	// Naming is nil for numbers.
 	Naming *Naming
@@ -20,18 +21,20 @@ type Family struct {
 	Longest int
 
 	isImported bool
-	// triggers are where replace_triggered_by names one index. That argument takes no
-	// expression, so they go to the key that the index starts with.
+	// triggers are the places where replace_triggered_by names one index. That argument
+	// takes no expression, so index i is rewritten as the fixed key "i".
 	triggers []config.Site
-	// widest are the members that are on whenever any member is.
+	// widest are the members with the weakest conditions: whenever any member is
+	// switched on, one of these is.
 	widest []*config.Member
-	// parts are what an item is made of, beside the element of the counted list.
+	// parts are the expressions that go into each item of the keyed_count, besides the
+	// element of the counted list.
 	parts []config.Expression
 }
 
 // Survey returns the families in a tree, with the reason for each that cannot be
-// converted. A block that is positional in a way that is not understood is a
-// family of its own.
+// converted. A block whose keys depend on position in a way that the rewrite does not
+// understand is returned as a family of its own, with a reason.
 func Survey(tree *config.Tree) []*Family {
 	var all []*Family
 	for i, call := range tree.Calls {
@@ -63,22 +66,23 @@ func surveyModule(m *config.Module) []*Family {
 			member := &config.Member{Block: b, Repeat: b.Body.Attributes["for_each"]}
 			families = append(families, &Family{
 				Family: &config.Family{Members: []*config.Member{member}}, Module: m,
-				Left: "its keys are made from positions, but are not plainly just 0, 1, 2 and so on. Key it by hand, and run migrate",
+				Left: "its keys are made from positions, but may not be just 0, 1, 2 and so on. Key it by hand, and run migrate",
 			})
 		}
 	}
 	return families
 }
 
-// A graph is a module's dependencies, with those that the rewrite adds: each member
-// will depend on all that its family's keys are made from.
+// A graph is a module's dependencies, including those that the rewrite will add: each
+// member will depend on everything that its family's keys are made from.
 type graph struct {
 	module   *config.Module
 	familyOf map[*config.Block]*Family
 }
 
-// reaches reports whether using an expression for a family's keys would make a cycle.
-func (g graph) reaches(e config.Expression, f *Family) bool {
+// makesCycle reports whether making a family's keys from an expression would create a
+// dependency cycle.
+func (g graph) makesCycle(e config.Expression, f *Family) bool {
 	return g.module.DependsOn(e, func(b *config.Block) bool { return g.familyOf[b] == f }, func(b *config.Block) []config.Expression {
 		other := g.familyOf[b]
 		if other == nil {
@@ -101,19 +105,20 @@ func (g graph) add(found *config.Family) []*Family {
 	}
 	var apart []*Family
 	for f.widest = g.widestOf(f); len(f.Members) > 1; f.widest = g.widestOf(f) {
-		i := slices.IndexFunc(f.widest, func(member *config.Member) bool { return g.reaches(member.Repeat.Expr, f) })
+		i := slices.IndexFunc(f.widest, func(member *config.Member) bool { return g.makesCycle(member.Repeat.Expr, f) })
 		if i < 0 {
 			break
 		}
-		loner := f.widest[i]
-		f.Members = filter(f.Members, func(member *config.Member) bool { return member != loner })
+		separated := f.widest[i]
+		f.Members = filter(f.Members, func(member *config.Member) bool { return member != separated })
 		alone := &Family{Family: &config.Family{Size: f.Size, List: f.List, Members: f.widest[i : i+1]}, Module: g.module, widest: f.widest[i : i+1]}
-		apart, g.familyOf[loner.Block] = append(apart, alone), alone
+		apart, g.familyOf[separated.Block] = append(apart, alone), alone
 	}
 	return append([]*Family{f}, apart...)
 }
 
-// widestOf drops each member that is on only when another is.
+// widestOf returns the family's members, except each that is switched on only when
+// another is.
 func (g graph) widestOf(f *Family) []*config.Member {
 	var widest []*config.Member
 	for _, member := range f.Members {
@@ -128,7 +133,7 @@ func (g graph) widestOf(f *Family) []*config.Member {
 	return widest
 }
 
-// implies reports whether b is on whenever a is.
+// implies reports whether b is switched on whenever a is.
 func implies(a, b *config.Member) bool {
 	return !slices.ContainsFunc(b.Conditions, func(condition string) bool { return !slices.Contains(a.Conditions, condition) })
 }

@@ -46,7 +46,8 @@ const (
 	PowerShell Shell = "powershell"
 )
 
-// A dialect is a shell's wording. Each text takes arguments that are already quoted.
+// A dialect is the templates for one shell. Each takes arguments that are already
+// quoted.
 type dialect struct {
 	quote                                                         func(string) string
 	start, variable, setUp, checkVersion, checkObject, save, move string
@@ -104,7 +105,7 @@ $state = (Invoke-State pull) -join "` + "`n" + `"
 const purpose = `# Carries each object to the index that its item has now, so that the next plan
 # changes only the items that were edited. It stops at the first error.
 #
-# The state is first saved in %[1]s, secrets and all. To undo the
+# The state is first saved in %[1]s, with its secrets. To undo the
 # moves, run "state push -force" on that file. Delete it once the plan is applied.
 `
 
@@ -123,7 +124,8 @@ func (s Script) For(shell Shell) string {
 		fmt.Fprintf(text, d.checkVersion, d.quote(fmt.Sprintf(`"serial":%d,"lineage":"%s"`, s.Serial, s.Lineage)))
 	}
 	for _, o := range s.Expected {
-		// An ID that a terminal would obey is not worth the check.
+		// Skip the check for an ID with control characters, so that the script is safe
+		// to display.
 		if message.Visible(o.ID) == o.ID {
 			fmt.Fprintf(text, d.checkObject, d.quote(o.Address.String()), d.quote(o.ID))
 		}
@@ -134,7 +136,7 @@ func (s Script) For(shell Shell) string {
 		case step.Deleted && step.Identity != "":
 			fmt.Fprintf(text, "# %s was deleted from the list. The plan destroys it at this index.\n", step.Identity)
 		case step.Deleted:
-			text.WriteString("# This one's item was deleted from the list. The plan destroys it at this index.\n")
+			text.WriteString("# This object's item was deleted from the list. The plan destroys it at this index.\n")
 		case step.Identity != "":
 			fmt.Fprintf(text, "# For %s.\n", step.Identity)
 		}

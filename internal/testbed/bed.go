@@ -22,7 +22,8 @@ const Platform = runtime.GOOS + "_" + runtime.GOARCH
 // Registries are the hosts that the two CLIs read "keyedtf/keyed" as.
 var Registries = []string{"registry.terraform.io", "registry.opentofu.org"}
 
-// A Bed is a CLI with settings of its own.
+// A Bed is a CLI with its own configuration file and environment, so that it ignores the
+// user's.
 type Bed struct {
 	CLI string
 	// Provider is the binary that the CLI installs, if the bed has a mirror.

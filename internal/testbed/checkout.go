@@ -1,5 +1,5 @@
-// Package testbed runs the provider under a real terraform or tofu, apart from
-// the user's own settings. The tests, the demo and the benchmarks share it.
+// Package testbed runs the provider under a real terraform or tofu, isolated from the
+// user's own settings. The tests, the demo and the benchmarks share it.
 package testbed
 
 import (

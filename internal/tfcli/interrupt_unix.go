@@ -13,12 +13,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// patience is how long a CLI that may have had the terminal's Ctrl-C is left to
-// stop by itself.
+// patience is how long to wait for a CLI that may already have had the terminal's
+// Ctrl-C, before interrupting it.
 const patience = 15 * time.Second
 
-// interruptOnce sees to it that the CLI gets exactly one interrupt, on which it
-// releases the state lock; on a second it would exit at once. Call done when the
+// interruptOnce makes sure that the CLI gets exactly one interrupt. On the first it
+// releases the state lock, and on a second it would exit at once. Call done when the
 // command has ended.
 func interruptOnce(ctx context.Context, cmd *exec.Cmd) (done func()) {
 	if !ownsTerminal() {
@@ -27,9 +27,9 @@ func interruptOnce(ctx context.Context, cmd *exec.Cmd) (done func()) {
 		cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGINT) }
 		return func() {}
 	}
-	// To ask for a code on the terminal it must stay in our group, where it gets
-	// Ctrl-C too. A SIGINT sent to us alone looks the same, so that one is passed on
-	// late.
+	// To prompt on the terminal, as for an MFA code, the CLI must stay in our process
+	// group, where Ctrl-C reaches it directly. A SIGINT sent only to us looks the same,
+	// so it is passed on only if the CLI has not stopped after a while.
 	ended := make(chan struct{})
 	cmd.Cancel = func() error {
 		if !errors.Is(context.Cause(ctx), ErrCtrlC) {

@@ -109,8 +109,8 @@ func (c CLI) show(ctx context.Context, file string, variables []string) (*plan.P
 	}()
 	p, readErr := plan.Read(shown)
 	shown.Close()
-	// A plan that could not be read has also broken the CLI's pipe, so the CLI is
-	// to blame only if it had something to say.
+	// Failing to read the plan also breaks the CLI's pipe, so the CLI's own failure is
+	// the cause only if it printed an error.
 	runErr := <-finished
 	if failure, ok := errors.AsType[Failure](runErr); ok && failure.Output != "" || errors.Is(runErr, ErrInterrupted) || readErr == nil {
 		return p, runErr

@@ -53,7 +53,7 @@ func FolderDialect() config.Dialect {
 	return config.Terraform
 }
 
-// Path is the program's path, which holds in any folder.
+// Path is the program's absolute path.
 func (c CLI) Path() string {
 	if absolute, err := filepath.Abs(c.path); err == nil {
 		return absolute

@@ -42,7 +42,7 @@ resource "terraform_data" "switch" {
   count = length(var.names) > 0 ? 1 : 0
 }
 
-resource "terraform_data" "fleet" {
+resource "terraform_data" "fixed" {
   count = 2
   input = "web-${count.index}"
 }
