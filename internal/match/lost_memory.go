@@ -63,7 +63,7 @@ func changedKeys(before, after plan.Ledger) string {
 }
 
 // predecessor returns the destroyed resource of the same type that shares the most keys
-// with m, or nil.
+// with r, or nil.
 func (a *analysis) predecessor(r keyedResource) (former *instance) {
 	most := 0
 	for _, old := range a.destroyedKeyedResources() {
