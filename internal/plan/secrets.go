@@ -24,16 +24,26 @@ type Secrets struct {
 	// long is sorted, and no entry starts with another. So the only one that a
 	// text can start with is the last that sorts at or before it.
 	long []string
+	// openings holds the first bytes of each long secret, which rule out most places
+	// in a text without a search.
+	openings map[opening]bool
+}
+
+type opening [shortestEmbedded]byte
+
+func openingOf(text string) (o opening) {
+	copy(o[:], text)
+	return o
 }
 
 func newSecrets(values []string) *Secrets {
-	s := &Secrets{short: map[string]bool{}}
+	s := &Secrets{short: map[string]bool{}, openings: map[opening]bool{}}
 	slices.Sort(values)
 	for _, value := range values {
 		if len(value) < shortestEmbedded {
 			s.short[value] = true
 		} else if len(s.long) == 0 || !strings.HasPrefix(value, s.long[len(s.long)-1]) {
-			s.long = append(s.long, value)
+			s.long, s.openings[openingOf(value)] = append(s.long, value), true
 		}
 	}
 	return s
@@ -42,6 +52,9 @@ func newSecrets(values []string) *Secrets {
 // In reports whether a text is a secret, or holds one.
 func (s *Secrets) In(text string) bool {
 	for start := 0; len(s.long) > 0 && start+shortestEmbedded <= len(text); start++ {
+		if !s.openings[openingOf(text[start:])] {
+			continue
+		}
 		if i, found := slices.BinarySearch(s.long, text[start:]); found || i > 0 && strings.HasPrefix(text[start:], s.long[i-1]) {
 			return true
 		}
