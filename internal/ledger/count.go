@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -22,7 +23,7 @@ func (c Count) Validate() error {
 	var problems message.Problems
 	checkKeys(c.Keys, &problems)
 	for i, key := range c.Keys {
-		if n, err := strconv.Atoi(key); err != nil || n < 0 || strconv.Itoa(n) != key {
+		if _, isNumber := address.Name(key).Position(); !isNumber {
 			problems.Add(fmt.Sprintf("keys[%d] is not a whole number.", i), `The keys are "0", "1" and so on.`)
 		}
 	}

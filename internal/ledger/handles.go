@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -18,7 +19,7 @@ func (h Handles) Validate() error {
 	var problems message.Problems
 	holders := make(map[string]string, len(h))
 	for _, handle := range sortedKeys(h) {
-		if n, err := strconv.Atoi(handle); err != nil || n < 0 || strconv.Itoa(n) != handle {
+		if _, isNumber := address.Name(handle).Position(); !isNumber {
 			problems.Add(message.Quote(handle)+" is not a handle.", `Handles are "0", "1" and so on.`)
 		}
 		if other, taken := holders[h[handle]]; taken {

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -82,8 +81,7 @@ func (r *fixRun) candidatesForNames(ctx context.Context) ([]*rewrite.Family, err
 	if r.dialect == config.OpenTofu {
 		least = "1.7"
 	}
-	v, unreadable := version.NewVersion(r.before.CLIVersion)
-	hasFunctions := unreadable != nil || !v.Core().LessThan(version.Must(version.NewVersion(least)))
+	hasFunctions := !isFromCLIBefore(r.before, least)
 	var candidates []*rewrite.Family
 	for _, f := range r.converting() {
 		why := f.WhyNoNames()

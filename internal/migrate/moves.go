@@ -60,15 +60,20 @@ func impliedMovesCancelledBy(p *plan.Plan, moves []address.Move) []address.Move 
 	return implied
 }
 
-func checkCanForget(p *plan.Plan, moves []address.Move) error {
+// isFromCLIBefore reports whether a plan says that an earlier release made it.
+func isFromCLIBefore(p *plan.Plan, release string) bool {
 	v, err := version.NewVersion(p.CLIVersion)
-	tooOld := err == nil && v.Core().LessThan(version.Must(version.NewVersion("1.11")))
+	return err == nil && v.Core().LessThan(version.Must(version.NewVersion(release)))
+}
+
+func checkCanForget(p *plan.Plan, moves []address.Move) error {
+	tooOld := isFromCLIBefore(p, "1.11")
 	for _, m := range moves {
 		if !m.Forget {
 			continue
 		}
 		if tooOld {
-			return message.Error(fmt.Sprintf("--forget needs Terraform or OpenTofu 1.11, and this plan is from %s.", v),
+			return message.Error(fmt.Sprintf("--forget needs Terraform or OpenTofu 1.11, and this plan is from %s.", p.CLIVersion),
 				"Upgrade, or run migrate without it and drop the gone instances with state rm.")
 		}
 		if _, declared := p.Blocks[m.From.InConfiguration().String()]; declared && m.From.Last().Key.IsNone() {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // explain returns the summary and detail of an error's diagnostic. The summary is
@@ -29,6 +31,13 @@ func diagnose(refusal string, work func() error) []*tfprotov6.Diagnostic {
 	}
 	summary, detail := explain(err, refusal)
 	return []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: summary, Detail: detail}}
+}
+
+// unknownLength is the error for a list whose elements may be unknown, but not their number.
+func unknownLength(argument string) error {
+	return message.Error("The length of "+argument+" is not known until apply.",
+		"Pass a list with one element for each thing, such as [for s in aws_subnet.this : s.id]. "+
+			"toset, distinct, compact, sort and a filter on unknown values can all hide the length.")
 }
 
 func warning(summary, detail string) *tfprotov6.Diagnostic {

@@ -57,9 +57,7 @@ func readCountOptions(config packedObject) (countOptions, error) {
 func elementsOf(items cty.Value) ([]cty.Value, error) {
 	switch t := items.Type(); {
 	case !items.IsKnown() || t.IsSetType() && !items.IsWhollyKnown():
-		return nil, message.Error("The length of items is not known until apply.",
-			"Pass a list with one element for each thing, such as [for s in aws_subnet.this : s.id]. "+
-				"toset, distinct, compact, sort and a filter on unknown values can all hide the length.")
+		return nil, unknownLength("items")
 	case items.IsNull():
 		return nil, message.Error("items is null.", "Pass a list, which may be empty.")
 	case !t.IsListType() && !t.IsTupleType() && !t.IsSetType():

@@ -9,7 +9,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/ledger"
-	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 var handlesSchema = schema.Schema{
@@ -33,9 +32,7 @@ func newHandlesResource() resource.Resource {
 
 func planHandles(c change) (outcome, error) {
 	if !c.wanted.get("values").IsKnown() {
-		return outcome{}, message.Error("The length of values is not known until apply.",
-			"Pass a list with one element for each thing, such as [for s in aws_subnet.this : s.id]. "+
-				"toset, distinct, compact, sort and a filter on unknown values can all hide the length.")
+		return outcome{}, unknownLength("values")
 	}
 	previous, values := ledger.Handles(readMap(c.prior, "map", asText)), readList(c.wanted, "values", asMaybe)
 	if err := cmp.Or(c.err(), corrupt(previous.Validate())); err != nil {

@@ -59,8 +59,7 @@ func isInstances(m *config.Module, e config.Expression) bool {
 	if arguments, ok := config.CallTo(e, "values"); ok {
 		e = arguments[0]
 	}
-	b, rest := m.BlockOf(config.PlainReference(e))
-	return b != nil && len(rest) == 0
+	return blockNamedBy(m, e) != nil
 }
 
 // standsAlone reports whether an expression means the same when it is copied out of its
