@@ -1,5 +1,6 @@
 // Package acctest is the harness for tests that run a real terraform or tofu.
-// Such tests are named TestAcc..., and fail if there is no CLI.
+// Such tests are named TestAcc..., and run only if TF_ACC is set. They then fail if
+// there is no CLI.
 package acctest
 
 import (
@@ -43,6 +44,9 @@ var sharedBed = sync.OnceValues(func() (testbed.Bed, error) {
 // Bed returns the CLI under test, with the provider built and installable.
 func Bed(t *testing.T) testbed.Bed {
 	t.Helper()
+	if os.Getenv("TF_ACC") == "" {
+		t.Skip("an acceptance test: set TF_ACC=1, or run make test")
+	}
 	bed, err := sharedBed()
 	if err != nil {
 		t.Fatal(err)

@@ -136,8 +136,7 @@ func checkEdits(t *testing.T, keying string) {
 			ConfigStateChecks:        []statecheck.StateCheck{survivors},
 		})
 	}
-	// Unlike resource.Test, this is never skipped.
-	resource.UnitTest(t, resource.TestCase{Steps: steps})
+	resource.Test(t, resource.TestCase{Steps: steps})
 }
 
 // touchesOnly checks the action for every instance and every dynamic block.
