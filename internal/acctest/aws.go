@@ -1,10 +1,13 @@
 package acctest
 
 import (
+	"bufio"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,8 +28,17 @@ func (w *Workspace) WithProvider(name, release string) *Workspace {
 // AWS, which runs on loopback until the test ends.
 func OnAWS(t *testing.T) *Workspace {
 	t.Helper()
-	w := Bare(t).WithProvider("aws", "6.46.0")
-	w.Env = append([]string{"AWS_EC2_METADATA_DISABLED=true"}, withoutPrefix(w.Env, "AWS_")...)
+	w := Bare(t)
+	w.Env = slices.DeleteFunc(w.Env, func(variable string) bool { return strings.HasPrefix(variable, "AWS_") })
+	w.Env = append(w.Env, "AWS_EC2_METADATA_DISABLED=true")
+	// The provider is so large that checking and starting it would take most of each command's time.
+	const name, release = "terraform-provider-aws", "6.46.0"
+	prefix, err := testbed.ObtainPackage(t.Context(), name, release)
+	programs, _ := filepath.Glob(filepath.Join(prefix, "plugins", "*", "hashicorp", "aws", release, testbed.Platform, name+"*"))
+	if len(programs) == 0 {
+		t.Fatalf("no AWS provider: %v", err)
+	}
+	w.Attach(programs[0])
 	return w.File("aws.tf", fmt.Sprintf(`provider "aws" {
   region                      = "eu-west-1"
   access_key                  = "test"
@@ -41,15 +53,6 @@ func OnAWS(t *testing.T) *Workspace {
   }
 }
 `, "http://"+startMoto(t)))
-}
-
-func withoutPrefix(env []string, prefix string) (kept []string) {
-	for _, variable := range env {
-		if !strings.HasPrefix(variable, prefix) {
-			kept = append(kept, variable)
-		}
-	}
-	return kept
 }
 
 func startMoto(t *testing.T) (hostAndPort string) {
@@ -79,4 +82,26 @@ func startMoto(t *testing.T) (hostAndPort string) {
 	}
 	t.Fatal("moto did not start within a minute")
 	return ""
+}
+
+// Attach starts a provider with -debug, and has the CLI use that process until the test ends.
+func (w *Workspace) Attach(provider string) {
+	w.t.Helper()
+	debugged := exec.CommandContext(w.t.Context(), provider, "-debug")
+	debugged.Env, debugged.Cancel = w.Env, func() error { return debugged.Process.Signal(os.Interrupt) }
+	out, err := debugged.StdoutPipe()
+	if err != nil || debugged.Start() != nil {
+		w.t.Fatalf("cannot start %s: %v", provider, err)
+	}
+	w.t.Cleanup(func() { _ = debugged.Wait() })
+	for lines := bufio.NewScanner(out); lines.Scan(); {
+		if setting, ok := strings.CutPrefix(strings.TrimSpace(lines.Text()), "TF_REATTACH_PROVIDERS="); ok {
+			if IsOpenTofu(w.t) {
+				setting = strings.ReplaceAll(setting, testbed.Registries[0], testbed.Registries[1])
+			}
+			w.Env = append(w.Env, "TF_REATTACH_PROVIDERS="+strings.Trim(setting, "'"))
+			return
+		}
+	}
+	w.t.Fatal("-debug printed no TF_REATTACH_PROVIDERS")
 }

@@ -38,7 +38,11 @@ var sharedBed = sync.OnceValues(func() (testbed.Bed, error) {
 	if err != nil {
 		return testbed.Bed{}, err
 	}
-	return testbed.New(context.Background(), cli, bedDir)
+	bed, err := testbed.New(context.Background(), cli, bedDir)
+	// Making TLS keys for each start of a provider, and collecting garbage, would take a
+	// third of the tests' time. The demo and the release check run with neither setting.
+	bed.Env = append(bed.Env, "TF_DISABLE_PLUGIN_TLS=1", "GOGC=400")
+	return bed, err
 })
 
 // Bed returns the CLI under test, with the provider built and installable.

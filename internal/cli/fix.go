@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
+	"github.com/keyedtf/terraform-provider-keyed/internal/fix"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
-	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
 )
 
 func newFixCommand() *cobra.Command {
@@ -23,23 +24,25 @@ It never applies. Exits with 2 if some blocks were left.`,
   ` + program + ` fix -- -var-file=prod.tfvars
   ` + program + ` fix --no-plan    # in a shared module`,
 	}
-	keys := &choice{name: migrate.KeysAuto, choices: []string{migrate.KeysAuto, migrate.KeysNames, migrate.KeysNumbers}, kind: "KIND"}
-	f, output := migrate.Fix{Planner: addPlanner(cmd)}, addFormat(cmd)
+	keys := &choice{name: "auto", choices: []string{"auto", "names", "numbers"}, kind: "KIND"}
+	f, planner, output := fix.Fix{}, addPlanner(cmd), addFormat(cmd)
 	keys.addTo(cmd, "keys", "names, numbers, or auto for names where they are safe")
 	flags := cmd.Flags()
 	flags.Func("key", "the attributes to name one block's family by, as `ADDRESS=PATH[,PATH]`; may be repeated", func(text string) error {
-		given, err := migrate.ParseKeyPaths(text)
+		given, err := fix.ParseKeyPaths(text)
 		f.KeyPaths = append(f.KeyPaths, given)
 		return err
 	})
 	flags.Var((*addresses)(&f.Only), "only", "convert just this block's family; may be repeated")
-	flags.BoolVar(&f.Plain, "plain", false, "use names through a for expression, and add no provider")
+	plain := flags.Bool("plain", false, "use names through a for expression, and add no provider")
 	flags.BoolVar(&f.NoPlan, "no-plan", false, "for a module with no state: use numbers, run no CLI, and prove nothing")
 	flags.IntVar(&f.UpTo, "up-to", 0, "cover `N` indexes with moved blocks, for numbers (default 32, or as few as 8 in a large module)")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "print a diff, and leave everything as it was")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		f.Keys = keys.name
-		if err := settleFixFlags(&f, flags.Changed("up-to")); err != nil {
+		if f.Stack = planner.Stack; keys.name != "auto" {
+			f.Keys = decision.Scheme(keys.name)
+		}
+		if err := settleFixFlags(&f, *plain, flags.Changed("up-to")); err != nil {
 			return err
 		}
 		result, err := f.Run(cmd.Context())
@@ -59,19 +62,19 @@ It never applies. Exits with 2 if some blocks were left.`,
 // mostIndexes bounds --up-to. That many moved blocks add minutes to every plan.
 const mostIndexes = 5000
 
-func settleFixFlags(f *migrate.Fix, hasUpTo bool) error {
-	wantsNames := f.Keys == migrate.KeysNames || f.Plain || len(f.KeyPaths) > 0
+func settleFixFlags(f *fix.Fix, plain, hasUpTo bool) error {
+	wantsNames := f.Keys == decision.Names || plain || len(f.KeyPaths) > 0
 	switch {
 	case hasUpTo && (f.UpTo < 1 || f.UpTo > mostIndexes):
 		return message.Error(fmt.Sprintf("--up-to is %d.", f.UpTo), "Give a number from 1 to "+message.Number(mostIndexes)+".")
 	case wantsNames && f.NoPlan:
 		return message.Error("Names come from a plan, and --no-plan makes none.", "Leave out --no-plan, or leave out --keys names, --key and --plain.")
-	case wantsNames && f.Keys == migrate.KeysNumbers:
+	case wantsNames && f.Keys == decision.Numbers:
 		return message.Error("--key and --plain are for names, not for --keys numbers.", "Leave out one or the other.")
-	case f.NoPlan && len(f.Planner.Args) > 0:
+	case f.NoPlan && len(f.Stack.Args) > 0:
 		return message.Error("The arguments after -- are for plan, which does not run with --no-plan.", "Leave out one or the other.")
-	case f.Plain:
-		f.Keys = migrate.KeysNames
+	case plain:
+		f.Keys = decision.Plain
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
+	"github.com/keyedtf/terraform-provider-keyed/internal/stack"
 	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
@@ -17,7 +18,7 @@ func addPlanner(cmd *cobra.Command) *migrate.Planner {
 	p := &migrate.Planner{}
 	cmd.Flags().StringVar(&p.Program, "cli", "", "the `PATH` of terraform or tofu (default: whichever is installed)")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		p.Args, p.Stdin = args, cmd.InOrStdin()
+		p.Stack, p.Stdin = stack.At(".", p.Program, args), cmd.InOrStdin()
 		p.Progress = func(task string) { showProgress(cmd.ErrOrStderr(), task) }
 		p.Notice = func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), message.Visible(text)) }
 		_, forPlanOnly := tfcli.SplitVariables(args)

@@ -118,27 +118,13 @@ func TestAccCheckPlansTheChosenWorkspace(t *testing.T) {
 func TestAccDebugServesTheProvider(t *testing.T) {
 	t.Parallel()
 	w := acctest.New(t).Config(`resource "keyed_slots" "this" { keys = ["a"] }`)
-	debugged := exec.CommandContext(t.Context(), w.Provider, "-debug")
-	out, err := debugged.StdoutPipe()
-	if err != nil || debugged.Start() != nil {
-		t.Fatalf("cannot start: %v", err)
+	provider, err := w.Provider, error(nil)
+	// With nothing to install from, only the running provider can answer.
+	if w.Bed, err = testbed.WithSettings(w.CLI, t.TempDir(), testbed.MirrorSettings(t.TempDir())); err != nil {
+		t.Fatal(err)
 	}
-	defer func() { _, _ = debugged.Process.Signal(os.Interrupt), debugged.Wait() }()
-	for lines := bufio.NewScanner(out); lines.Scan(); {
-		if setting, ok := strings.CutPrefix(strings.TrimSpace(lines.Text()), "TF_REATTACH_PROVIDERS="); ok {
-			if acctest.IsOpenTofu(t) {
-				setting = strings.ReplaceAll(setting, testbed.Registries[0], testbed.Registries[1])
-			}
-			// With nothing to install from, only the running provider can answer.
-			if w.Bed, err = testbed.WithSettings(w.CLI, t.TempDir(), testbed.MirrorSettings(t.TempDir())); err != nil {
-				t.Fatal(err)
-			}
-			w.Env = append(w.Env, "TF_REATTACH_PROVIDERS="+strings.Trim(setting, "'"))
-			w.Plan().Does(testbed.Actions{"keyed_slots.this": testbed.Create})
-			return
-		}
-	}
-	t.Fatal("-debug printed no TF_REATTACH_PROVIDERS")
+	w.Attach(provider)
+	w.Plan().Does(testbed.Actions{"keyed_slots.this": testbed.Create})
 }
 
 func TestAccFixLosesNothingToASignal(t *testing.T) {

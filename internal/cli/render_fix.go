@@ -3,11 +3,11 @@ package cli
 import (
 	"cmp"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/fix"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
-	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
 )
 
-func (p *page) fix(result migrate.FixResult) {
+func (p *page) fix(result fix.Result) {
 	blocks := p.converted(result.Converted)
 	if len(result.FollowsPosition) > 0 {
 		p.line("%s", p.bold("Still follows position"))
@@ -26,12 +26,12 @@ func (p *page) fix(result migrate.FixResult) {
 	p.whatNext(result)
 }
 
-func (p *page) converted(families []migrate.ConvertedFamily) (blocks int) {
+func (p *page) converted(families []fix.ConvertedFamily) (blocks int) {
 	if len(families) == 0 {
 		return 0
 	}
 	p.line("%s", p.bold("Converted"))
-	for _, alike := range groupBy(families, func(f migrate.ConvertedFamily) string { return f.Keys + f.WhyNumbers }) {
+	for _, alike := range groupBy(families, func(f fix.ConvertedFamily) string { return string(f.Keys) + f.WhyNumbers }) {
 		blocks += p.similarFamilies(alike)
 	}
 	p.line("")
@@ -39,7 +39,7 @@ func (p *page) converted(families []migrate.ConvertedFamily) (blocks int) {
 }
 
 // similarFamilies writes families that have the same kind of key for the same reason.
-func (p *page) similarFamilies(families []migrate.ConvertedFamily) (blocks int) {
+func (p *page) similarFamilies(families []fix.ConvertedFamily) (blocks int) {
 	const mostShown = 4
 	margin := "  "
 	if why := families[0].WhyNumbers; why != "" {
@@ -64,8 +64,8 @@ func (p *page) similarFamilies(families []migrate.ConvertedFamily) (blocks int) 
 }
 
 // left writes each reason once.
-func (p *page) left(families []migrate.LeftFamily) (blocks int) {
-	for i, alike := range groupBy(families, func(f migrate.LeftFamily) string { return f.Reason }) {
+func (p *page) left(families []fix.LeftFamily) (blocks int) {
+	for i, alike := range groupBy(families, func(f fix.LeftFamily) string { return f.Reason }) {
 		if i == 0 {
 			p.line("%s", p.bad("Left as it was"))
 		}
@@ -82,7 +82,7 @@ func (p *page) left(families []migrate.LeftFamily) (blocks int) {
 	return blocks
 }
 
-func (p *page) whatNext(result migrate.FixResult) {
+func (p *page) whatNext(result fix.Result) {
 	files, covers, edited := message.ListUpTo(result.Files, 6), 0, false
 	for _, f := range result.Converted {
 		if edited = edited || len(f.Gone) > 0; f.Covers > 0 {

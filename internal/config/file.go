@@ -49,7 +49,7 @@ type File struct {
 	Unreadable error
 	IsLink     bool
 
-	// Body is nil if the file has a Problem. For a JSON file, it is the same
+	// Body is empty if the file has a Problem. For a JSON file, it is the same
 	// configuration in native syntax.
 	Body *hclsyntax.Body
 	// native is the text that Body was parsed from.
@@ -87,14 +87,15 @@ func (f *File) Place(at hcl.Pos) hcl.Pos {
 	return at
 }
 
-// A Problem is why a file could not be read.
+// A Problem is why a file could not be read. At is as in Body: see Place.
 type Problem struct {
 	At           hcl.Range
 	Fact, Remedy string
 }
 
-// Parse fills in Body, or says why it cannot.
-func (f *File) Parse() *Problem {
+// parse fills in Body, or says why it cannot.
+func (f *File) parse() *Problem {
+	f.Body = &hclsyntax.Body{}
 	start := hcl.Range{Filename: f.Path, Start: hcl.InitialPos}
 	switch {
 	case f.IsLink && errors.Is(f.Unreadable, fs.ErrNotExist):
@@ -117,9 +118,7 @@ func (f *File) Parse() *Problem {
 			return nil
 		}
 	}
-	at := *cmp.Or(diags[0].Subject, &start)
-	at.Start = f.Place(at.Start)
-	return &Problem{at, diags[0].Summary + ". " + diags[0].Detail, "Correct it."}
+	return &Problem{*cmp.Or(diags[0].Subject, &start), diags[0].Summary + ". " + diags[0].Detail, "Correct it."}
 }
 
 // nestsTooDeeply guards the parser, which would run out of stack.

@@ -1,5 +1,4 @@
-// Package config loads modules as the CLIs read them, and says what their
-// expressions stand for.
+// Package config loads modules as the CLIs read them. What they mean is for facts to say.
 package config
 
 import (
@@ -17,9 +16,6 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 )
 
-// An Expression is in native syntax.
-type Expression = hclsyntax.Expression
-
 // A Module is the declarations of one folder, with override files applied.
 type Module struct {
 	Dir   string
@@ -30,22 +26,18 @@ type Module struct {
 	// Problems has an entry for each file that could not be read.
 	Problems []Problem
 	// Blocks holds the resources, data sources and module calls, in order.
-	Blocks    []*Block
-	Locals    map[string]Expression
-	Variables map[string]*Block
-	Moves     []address.MovedBlock
+	Blocks             []*Block
+	Locals             map[string]Expression
+	Variables, Outputs map[string]*Block
+	Moves              []address.MovedBlock
 	// ProviderName is what required_providers calls this provider, if anything.
 	ProviderName string
 
 	files    map[string]*File
 	declared map[string]*Block
-	// references caches namesIn.
-	references map[hclsyntax.Node][][]string
-	// usedAsLists caches isUsedAsList.
-	usedAsLists map[string]bool
 }
 
-// A Block is a resource, data source, module call or variable.
+// A Block is a resource, data source, module call, variable or output.
 type Block struct {
 	*hclsyntax.Block
 	// Address is how its own module refers to it.
@@ -90,7 +82,7 @@ func LoadModule(dir string, dialect Dialect) (*Module, error) {
 	return NewModule(dir, files), err
 }
 
-// loadCompanions reads the module's Companions, and does not parse them.
+// loadCompanions reads the module's Companions. One that does not parse has an empty Body.
 func (m *Module) loadCompanions() {
 	for _, dir := range []string{m.Dir, filepath.Join(m.Dir, "tests")} {
 		names, _ := FileNames(dir) // There may be no tests.
@@ -98,7 +90,9 @@ func (m *Module) loadCompanions() {
 			path, native := filepath.Join(dir, name), strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".hcl")
 			isTest := strings.HasSuffix(native, ".tftest") || strings.HasSuffix(native, ".tofutest")
 			if isTest || dir == m.Dir && OpenTofu.Reads(name, nil) && m.files[path] == nil {
-				m.Companions = append(m.Companions, ReadFile(path))
+				f := ReadFile(path)
+				f.parse()
+				m.Companions = append(m.Companions, f)
 			}
 		}
 	}
@@ -108,7 +102,7 @@ func (m *Module) loadCompanions() {
 func NewModule(dir string, files []*File) *Module {
 	m := &Module{
 		Dir: dir, Files: files, Locals: map[string]Expression{}, Variables: map[string]*Block{},
-		files: map[string]*File{}, declared: map[string]*Block{}, references: map[hclsyntax.Node][][]string{},
+		Outputs: map[string]*Block{}, files: map[string]*File{}, declared: map[string]*Block{},
 	}
 	for _, overrides := range []bool{false, true} {
 		for _, f := range files {
@@ -116,9 +110,8 @@ func NewModule(dir string, files []*File) *Module {
 				continue
 			}
 			m.files[f.Path] = f
-			if problem := f.Parse(); problem != nil {
+			if problem := f.parse(); problem != nil {
 				m.Problems = append(m.Problems, *problem)
-				continue
 			}
 			for _, b := range f.Body.Blocks {
 				m.declare(f, b)
@@ -129,7 +122,7 @@ func NewModule(dir string, files []*File) *Module {
 }
 
 func (m *Module) declare(f *File, b *hclsyntax.Block) {
-	block := &Block{Block: b, Address: strings.Join(b.Labels, "."), File: f}
+	block := &Block{Block: b, Address: AddressOf(b), File: f}
 	switch b.Type {
 	case "locals":
 		for name, attribute := range b.Body.Attributes {
@@ -144,18 +137,27 @@ func (m *Module) declare(f *File, b *hclsyntax.Block) {
 				m.Moves = append(m.Moves, moved)
 			}
 		}
-	case "variable":
-		if !m.Variables[block.Address].takeOverride(block) {
-			m.Variables[block.Address] = block
+	case "variable", "output":
+		all := m.Variables
+		if b.Type == "output" {
+			all = m.Outputs
 		}
-	case "module", "data", "ephemeral":
-		block.Address = b.Type + "." + block.Address
-		fallthrough
-	case "resource":
+		if !all[block.Address].takeOverride(block) {
+			all[block.Address] = block
+		}
+	case "resource", "module", "data", "ephemeral":
 		if !m.declared[block.Address].takeOverride(block) {
 			m.Blocks, m.declared[block.Address] = append(m.Blocks, block), block
 		}
 	}
+}
+
+// AddressOf returns the Address that a top-level block declares.
+func AddressOf(b *hclsyntax.Block) string {
+	if b.Type == "resource" || b.Type == "variable" || b.Type == "output" {
+		return strings.Join(b.Labels, ".")
+	}
+	return b.Type + "." + strings.Join(b.Labels, ".")
 }
 
 // takeOverride merges another block into b, if b exists and the other is in an
@@ -176,7 +178,7 @@ func (b *Block) takeOverride(other *Block) bool {
 }
 
 func (m *Module) readProviderName(terraform *Block) {
-	requirements := map[string]Expression{}
+	requirements := Attributes(terraform.Argument("required_providers")) // As JSON gives them.
 	for _, b := range terraform.Body.Blocks {
 		for name, requirement := range b.Body.Attributes {
 			if b.Type == "required_providers" {
@@ -184,12 +186,8 @@ func (m *Module) readProviderName(terraform *Block) {
 			}
 		}
 	}
-	inJSON := terraform.Argument("required_providers")
-	for _, name := range MemberNames(inJSON) {
-		requirements[name] = MemberOf(inJSON, name)
-	}
 	for name, requirement := range requirements {
-		if source, _ := LiteralString(MemberOf(requirement, "source")); strings.HasSuffix(source, "/keyed") {
+		if strings.HasSuffix(LiteralString(Attributes(requirement)["source"]), "/keyed") {
 			m.ProviderName = name
 		}
 	}
@@ -197,17 +195,6 @@ func (m *Module) readProviderName(terraform *Block) {
 
 // Block returns the resource, data source or module call at an address, or nil.
 func (m *Module) Block(address string) *Block { return m.declared[address] }
-
-// BlockOf returns the block that a reference's names start with, or nil, and the
-// names that follow.
-func (m *Module) BlockOf(names []string) (*Block, []string) {
-	for length := 2; length <= min(3, len(names)); length++ {
-		if b, ok := m.declared[strings.Join(names[:length], ".")]; ok {
-			return b, names[length:]
-		}
-	}
-	return nil, nil
-}
 
 // VariableType is a variable's declared type, or failing that its default's.
 func (m *Module) VariableType(name string) cty.Type {

@@ -26,6 +26,8 @@ type Call struct {
 	// Parent holds Block, the module block. Both are nil for the root module.
 	Parent *Call
 	Block  *Block
+	// Children has the call that each of its own module blocks makes.
+	Children map[*Block]*Call
 	// Downloaded is set for a module that init fetched, and those inside it.
 	Downloaded bool
 }
@@ -51,14 +53,14 @@ func Load(dir string, dialect Dialect) (*Tree, error) {
 	loaded, installed := map[string]*Module{filepath.Clean(dir): root}, installedModules(dir)
 	for i := 0; i < len(t.Calls); i++ {
 		parent := t.Calls[i]
-		t.byPath[parent.Path.String()] = parent
+		t.byPath[parent.Path.String()], parent.Children = parent, map[*Block]*Call{}
 		for _, b := range parent.Module.Blocks {
 			if b.Type != "module" || len(b.Labels) != 1 {
 				continue
 			}
 			call := &Call{Path: parent.Path.Child(address.Step{Type: address.Module, Name: b.Labels[0]}), Parent: parent, Block: b, Downloaded: parent.Downloaded}
 			folder := installed[call.Path.String()]
-			if source, _ := LiteralString(b.Argument("source")); isLocalSource(source) {
+			if source := LiteralString(b.Argument("source")); isLocalSource(source) {
 				folder = filepath.Join(parent.Module.Dir, strings.ReplaceAll(source, `\`, "/"))
 			} else {
 				call.Downloaded = true
@@ -70,7 +72,7 @@ func Load(dir string, dialect Dialect) (*Tree, error) {
 				}
 			}
 			if call.Module = loaded[folder]; call.Module != nil && !parent.isWithin(call.Module) {
-				t.Calls = append(t.Calls, call)
+				t.Calls, parent.Children[b] = append(t.Calls, call), call
 			}
 		}
 	}
@@ -105,12 +107,17 @@ func (t *Tree) Root() *Module { return t.Calls[0].Module }
 // Find returns the block of a resource or module call, and the module that
 // declares it. The block is nil if the tree does not hold it.
 func (t *Tree) Find(at address.Address) (*Module, *Block) {
-	if t == nil {
-		return nil, nil
-	}
-	call := t.byPath[at.Module().InConfiguration().String()]
+	call := t.CallAround(at)
 	if call == nil {
 		return nil, nil
 	}
 	return call.Module, call.Module.Block(at.Last().Type + "." + at.Last().Name)
+}
+
+// CallAround returns the call whose module holds what an address ends in, or nil.
+func (t *Tree) CallAround(at address.Address) *Call {
+	if t == nil {
+		return nil
+	}
+	return t.byPath[at.Module().InConfiguration().String()]
 }

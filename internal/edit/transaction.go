@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/natefinch/atomic"
@@ -14,14 +15,19 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// Journal is the file, in the current directory, in which a transaction keeps what it
+// Journal is the file, in a transaction's folder, in which it keeps what it
 // needs to undo its changes. If it exists when a command starts, an earlier run was
 // killed.
 const Journal = ".keyed-undo.json"
 
 // A Transaction changes files, and then either keeps all of its changes or none.
-// The zero value is ready for use.
-type Transaction struct{ entries []*entry }
+type Transaction struct {
+	// Dir is where the journal goes.
+	Dir     string
+	entries []*entry
+}
+
+func (t *Transaction) journal() string { return filepath.Join(t.Dir, Journal) }
 
 // An entry is a file that a transaction has touched, or is about to.
 type entry struct {
@@ -90,7 +96,7 @@ func (t *Transaction) Watch(path string) error {
 func (t *Transaction) save() error {
 	text, err := json.Marshal(t.entries)
 	if err == nil {
-		err = atomic.WriteFile(Journal, bytes.NewReader(text))
+		err = atomic.WriteFile(t.journal(), bytes.NewReader(text))
 	}
 	if err != nil {
 		return fmt.Errorf("Cannot write %s, which is needed to undo the changes: %w", Journal, err)
@@ -123,7 +129,7 @@ func (t *Transaction) close() error {
 		return nil
 	}
 	t.entries = nil
-	return replace(Journal, nil)
+	return replace(t.journal(), nil)
 }
 
 // restore puts the files back, and returns those that it changed. A file that a person
@@ -151,17 +157,17 @@ func (t *Transaction) restore() (restored []string, _ error) {
 }
 
 // Recover undoes a transaction that was killed, and returns the files restored.
-func Recover() ([]string, error) {
-	text, err := Read(Journal)
+func Recover(dir string) ([]string, error) {
+	t := Transaction{Dir: dir}
+	text, err := Read(t.journal())
 	if text == nil || err != nil {
 		return nil, err
 	}
-	var t Transaction
 	if json.Unmarshal(text, &t.entries) != nil || slices.Contains(t.entries, nil) {
 		return nil, message.Error(Journal+" is left from a run that was killed, and is damaged.", "Check your files against version control, then delete it.")
 	}
 	if len(t.entries) == 0 {
-		return nil, os.Remove(Journal)
+		return nil, os.Remove(t.journal())
 	}
 	return t.restore()
 }

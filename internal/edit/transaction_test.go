@@ -59,7 +59,7 @@ func TestAllOrNothing(t *testing.T) {
 	wantFiles(t, original)
 
 	begin(t)
-	if restored, err := Recover(); err != nil || len(restored) != 4 {
+	if restored, err := Recover("."); err != nil || len(restored) != 4 {
 		t.Errorf("got %v, %v", restored, err)
 	}
 	wantFiles(t, original)

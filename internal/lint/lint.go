@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -65,21 +66,12 @@ type Finding struct {
 // UnnamedList is a Finding's List where that is not a plain reference.
 const UnnamedList = "a list"
 
-// A module is a module's source, with what several rules need of it.
-type module struct {
-	*config.Module
-	families []*config.Family
-	familyOf map[*config.Block]*config.Family
-}
+// A module is the facts of a module, with what several rules need of them.
+type module struct{ *facts.Module }
 
 // Module checks one module, and returns the findings in order.
 func Module(source *config.Module) []Finding {
-	m := &module{Module: source, families: source.Families(), familyOf: map[*config.Block]*config.Family{}}
-	for _, f := range m.families {
-		for _, member := range f.Members {
-			m.familyOf[member.Block] = f
-		}
-	}
+	m := &module{facts.Of(source)}
 	silences := readSilences(source)
 	var findings []Finding
 	for _, rule := range Rules {
@@ -87,10 +79,7 @@ func Module(source *config.Module) []Finding {
 			if silences.covers(rule.ID, f.at) {
 				continue
 			}
-			place := f.at.Start
-			if file := m.FileOf(f.at); file.Body != nil {
-				place = file.Place(place)
-			}
+			place := m.FileOf(f.at).Place(f.at.Start)
 			sum := sha256.Sum256([]byte(strings.Join([]string{rule.ID, filepath.ToSlash(m.Dir), f.block, f.code}, "\x00")))
 			findings = append(findings, Finding{
 				Rule: rule.ID, File: f.at.Filename, Line: place.Line, Column: place.Column, Message: message.Visible(f.message), Fix: f.fix,
@@ -112,10 +101,11 @@ func inOrder(findings []Finding) []Finding {
 
 // listOf names what a block's family counts over, or is empty.
 func (m *module) listOf(b *config.Block) string {
-	f := m.familyOf[b]
-	if f == nil {
+	member := m.MemberFor(b)
+	if member == nil || member.Family.Size == nil {
 		return ""
 	}
+	f := member.Family
 	if f.List != nil {
 		return name(f.List)
 	}
@@ -131,7 +121,7 @@ func (m *module) listOf(b *config.Block) string {
 // name returns the text of a plain reference, or else UnnamedList. Any other expression
 // could hold a secret.
 func name(e config.Expression) string {
-	if names, ok := config.Reference(e); ok {
+	if names := facts.Spelling(e); names != nil {
 		return strings.Join(names, ".")
 	}
 	return UnnamedList

@@ -21,7 +21,7 @@ var guardBypass = Rule{
 				is := func(wanted *config.Block) func(*config.Block) bool {
 					return func(other *config.Block) bool { return other == wanted }
 				}
-				if b.HasState() && b != guard && m.KeySource(b) == guarded && !m.DependsOn(b.Body, is(guard), nil) && !m.DependsOn(guard.Body, is(b), nil) {
+				if b.HasState() && b != guard && m.KeySource(b) == guarded && !m.DependsOn(b.Body, is(guard)) && !m.DependsOn(guard.Body, is(b)) {
 					faults = append(faults, fault{
 						at: b.Body.Attributes["for_each"].SrcRange, block: b.Address, code: guard.Address,
 						message: fmt.Sprintf("%s has the keys that %s watches, but does not depend on it, so -target gets past the guard.", b.Address, guard.Address),

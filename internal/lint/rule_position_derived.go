@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
 var (
@@ -44,8 +45,8 @@ func (m *module) positionsOf(b *config.Block) []position {
 	if list := m.Search().ListCounted(b.Argument("count")); list != nil {
 		return []position{{[]string{"count", "index"}, list}}
 	}
-	if f := m.familyOf[b]; f != nil && b.Argument("count") != nil {
-		return []position{{[]string{"count", "index"}, f.Size}}
+	if member := m.MemberFor(b); member != nil && b.Argument("count") != nil {
+		return []position{{[]string{"count", "index"}, member.Family.Size}}
 	}
 	var positions []position
 	m.Search().MayBe(b.Argument("for_each"), func(e config.Expression) bool {
@@ -54,17 +55,17 @@ func (m *module) positionsOf(b *config.Block) []position {
 			return false
 		}
 		name, list := m.PositionIn(loop)
-		holds := func(e config.Expression) bool { return name != "" && m.Search().BuiltFrom(e, config.IsNamed(name)) }
+		holds := func(e config.Expression) bool { return name != "" && m.Search().BuiltFrom(e, facts.IsNamed(name)) }
 		if holds(loop.KeyExpr) {
 			positions = append(positions, position{[]string{"each", "key"}, list})
 		}
 		if holds(loop.ValExpr) {
 			positions = append(positions, position{[]string{"each", "value"}, list})
 		}
-		for _, member := range config.MemberNames(loop.ValExpr) {
+		for member, value := range config.Attributes(loop.ValExpr) {
 			// A member that is itself a priority is reported where it is computed, not
 			// here.
-			if holds(config.MemberOf(loop.ValExpr, member)) && !priorityName.MatchString(member) {
+			if holds(value) && !priorityName.MatchString(member) {
 				positions = append(positions, position{[]string{"each", "value", member}, list})
 			}
 		}
@@ -101,14 +102,14 @@ func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 			scope = append(scope, position{[]string{name}, list})
 		}
 	case *hclsyntax.Block:
-		if forEach, ok := n.Body.Attributes["for_each"]; ok && config.IteratorOf(n) != "" && w.Search().IsList(forEach.Expr) {
-			scope = append(slices.Clone(scope), position{[]string{config.IteratorOf(n), "key"}, forEach.Expr})
+		if forEach, ok := n.Body.Attributes["for_each"]; ok && facts.IteratorOf(n) != "" && w.ShapeOf(forEach.Expr) == facts.List {
+			scope = append(slices.Clone(scope), position{[]string{facts.IteratorOf(n), "key"}, forEach.Expr})
 		}
 	case *hclsyntax.Attribute:
 		w.checkNamed(n.Name, n.Expr, scope)
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range n.Items {
-			w.checkNamed(config.ItemName(item), item.ValueExpr, scope)
+			w.checkNamed(config.LiteralString(item.KeyExpr), item.ValueExpr, scope)
 		}
 	case *hclsyntax.FunctionCallExpr:
 		if arguments, ok := config.CallTo(n, "cidrsubnet", "cidrhost"); ok && w.isPosition(arguments[len(arguments)-1], scope) {
@@ -145,9 +146,9 @@ func (w *derivedWalker) checkNamed(name string, value config.Expression, scope [
 // isChosenByPosition reports whether e picks from one list by the position in
 // another.
 func (m *module) isChosenByPosition(e config.Expression, scope []position) bool {
-	choices, index, ok := config.Lookup(e)
+	choices, index, ok := facts.SplitLookup(e)
 	return ok && m.isPosition(index, slices.DeleteFunc(slices.Clone(scope), func(p position) bool {
-		return slices.ContainsFunc(choices.Variables(), func(t hcl.Traversal) bool { return slices.Equal(config.NamesIn(t), config.PlainReference(p.list)) }) ||
+		return slices.ContainsFunc(choices.Variables(), func(t hcl.Traversal) bool { return slices.Equal(facts.NamesIn(t), facts.PlainNames(p.list)) }) ||
 			m.Text(choices) == m.Text(p.list)
 	}))
 }
@@ -159,7 +160,7 @@ func (m *module) isPosition(e config.Expression, scope []position) bool {
 			_, table := arguments[0].(*hclsyntax.TupleConsExpr)
 			return !table
 		}
-		return slices.ContainsFunc(scope, func(p position) bool { return config.IsNamed(p.names...)(e) })
+		return slices.ContainsFunc(scope, func(p position) bool { return facts.IsNamed(p.names...)(e) })
 	})
 }
 

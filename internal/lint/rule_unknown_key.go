@@ -2,10 +2,12 @@ package lint
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
 var unknownKey = Rule{
@@ -44,12 +46,12 @@ func (m *module) whyUnknown(b *config.Block, key config.Expression, loop *hclsyn
 // ownerOfID returns the resource whose ID or ARN e is, or nil.
 func (m *module) ownerOfID(e config.Expression, loop *hclsyntax.ForExpr) (owner *config.Block) {
 	var attributes []string
-	names, _ := config.Reference(e)
+	names := facts.Spelling(e)
 	overLoop := loop != nil && len(names) > 0 && names[0] == loop.ValVar
 	switch splat, isSplat := e.(*hclsyntax.SplatExpr); {
 	case isSplat:
 		if each, ok := splat.Each.(*hclsyntax.RelativeTraversalExpr); ok {
-			owner, attributes = m.instancesOf(splat.Source), config.NamesIn(each.Traversal)
+			owner, attributes = m.instancesOf(splat.Source), facts.NamesIn(each.Traversal)
 		}
 	case overLoop && len(names) == 1:
 		m.Search().AnyElement(loop.CollExpr, func(element config.Expression, inner *hclsyntax.ForExpr) bool {
@@ -62,7 +64,9 @@ func (m *module) ownerOfID(e config.Expression, loop *hclsyntax.ForExpr) (owner 
 	case overLoop:
 		owner, attributes = m.instancesOf(loop.CollExpr), names[1:]
 	default:
-		owner, attributes = m.BlockOf(names)
+		if owner = m.Block(strings.Join(names[:min(2, len(names))], ".")); owner != nil {
+			attributes = names[2:]
+		}
 	}
 	if owner == nil || owner.Type != "resource" || len(attributes) != 1 || attributes[0] != "id" && attributes[0] != "arn" {
 		return nil
@@ -76,9 +80,7 @@ func (m *module) instancesOf(e config.Expression) (owner *config.Block) {
 		if arguments, ok := config.CallTo(e, "values"); ok {
 			e = arguments[0]
 		}
-		if b, rest := m.BlockOf(config.PlainReference(e)); len(rest) == 0 {
-			owner = b
-		}
+		owner = m.BlockIn(e)
 		return owner != nil
 	})
 	return owner

@@ -19,16 +19,11 @@ var unmaskedItems = Rule{
 			call, ok := e.(*hclsyntax.FunctionCallExpr)
 			return ok && slices.Contains([]string{"keyed_set", "expand", "merge"}, m.KeyedFunction(call))
 		}
-		for _, file := range m.Files {
-			if file.Body == nil {
-				continue
+		m.VisitAll(func(e config.Expression) {
+			if arguments, ok := config.CallTo(e, "nonsensitive"); ok && m.Search().MayBe(arguments[0], returnsItems) {
+				faults = append(faults, fault{at: e.Range(), message: "This unmarks every item in full, so the plan prints their secrets.", fix: keysOnly, code: m.Bare(e)})
 			}
-			config.Visit(file.Body, func(e config.Expression) {
-				if arguments, ok := config.CallTo(e, "nonsensitive"); ok && m.Search().MayBe(arguments[0], returnsItems) {
-					faults = append(faults, fault{at: e.Range(), message: "This unmarks every item in full, so the plan prints their secrets.", fix: keysOnly, code: m.Bare(e)})
-				}
-			})
-		}
+		})
 		return faults
 	},
 }

@@ -27,7 +27,7 @@ type silences map[string][]silence
 func readSilences(m *config.Module) silences {
 	all := silences{}
 	for _, f := range m.Files {
-		if f.Body == nil || f.IsJSON() || !bytes.Contains(f.Source, []byte("keyed:ignore")) {
+		if f.IsJSON() || !bytes.Contains(f.Source, []byte("keyed:ignore")) {
 			continue
 		}
 		blockEnds := map[int]int{}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
@@ -54,14 +54,14 @@ func (c *collection) keySource() string {
 	}
 	var written []string
 	for _, traversal := range block.Argument("for_each").Variables() {
-		written = append(written, strings.Join(config.NamesIn(traversal), "."))
+		written = append(written, strings.Join(facts.NamesIn(traversal), "."))
 	}
 	if !every(c.block.RepeatsOver, func(reference string) bool {
 		return strings.Contains(reference, "[") || slices.ContainsFunc(written, func(names string) bool { return plan.IsUnder(names, reference) })
 	}) {
 		return ""
 	}
-	return module.KeySource(block)
+	return facts.Of(module).KeySource(block)
 }
 
 // repeatsOver names what the plan says that a collection repeats over. If that is

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
@@ -73,7 +74,7 @@ func (c *collection) targetsOf(references []string) []*collection {
 		if target := c.byName[name]; target != nil && target != c {
 			earlier, seen := byOwnKey[name]
 			byOwnKey[name] = (earlier || !seen) && name == reference && i+1 < len(references) &&
-				(references[i+1] == "each.key" || references[i+1] == "count.index") && (source == nil || source.LooksUpOwnKey(name))
+				(references[i+1] == "each.key" || references[i+1] == "count.index") && (source == nil || facts.LooksUpOwnKey(source, name))
 		}
 	}
 	var targets []*collection

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
-	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
 )
 
@@ -33,8 +32,7 @@ func Check(ctx context.Context, planner *Planner, allowed []address.Address, gat
 	if err != nil {
 		return CheckResult{}, err
 	}
-	source, _ := config.Load(".", planner.dialect(ctx, p)) // The plan is enough without it.
-	report, err := analyse(ctx, p, match.Options{Source: source})
+	report, err := Analyse(ctx, p, match.Options{Source: planner.Source(planner.dialect(ctx, p))})
 	report, accepted := report.Accept(allowed, true)
 	result := CheckResult{Verdict: Verdict{Partial: p.Partial, Allowed: accepted, Collections: append(match.Report{}, report.Findings()...)}}
 	result.Breaches, result.UnusedPatterns = gates.check(p, allowed)

@@ -3,6 +3,7 @@ package migrate
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
@@ -11,7 +12,6 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 	"github.com/keyedtf/terraform-provider-keyed/internal/script"
-	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
 // CommandsResult is a script that edits the state, and what it does not cover.
@@ -38,8 +38,8 @@ func (m Migration) Commands(ctx context.Context, shell script.Shell) (CommandsRe
 	if s.CLI == "" {
 		s.CLI = map[config.Dialect]string{config.Terraform: "terraform", config.OpenTofu: "tofu"}[dialect]
 	}
-	m.Evidence.Source, _ = config.Load(".", dialect) // The plan is enough without it.
-	report, err := analyse(ctx, p, m.Evidence)
+	m.Evidence.Source = m.Planner.Source(dialect)
+	report, err := Analyse(ctx, p, m.Evidence)
 	if err != nil {
 		return CommandsResult{}, err
 	}
@@ -66,20 +66,18 @@ func (m Migration) Commands(ctx context.Context, shell script.Shell) (CommandsRe
 // startScript records where the script is to run, and on which version of the state. It
 // runs before the plan, so the script also notices a change made while planning.
 func (m Migration) startScript(ctx context.Context) (s script.Script, err error) {
-	s.Workspace, s.DataDir = tfcli.Workspace(), os.Getenv("TF_DATA_DIR")
-	if s.Dir, err = os.Getwd(); err != nil {
+	s.Workspace, s.DataDir = m.Planner.Workspace, os.Getenv("TF_DATA_DIR")
+	if s.Dir, err = filepath.Abs(m.Planner.Dir); err != nil {
 		return s, err
 	}
 	// A plan's JSON can be read with no CLI, and away from its state.
 	if !m.Planner.PlansItself() && m.Planner.Program == "" {
 		return s, nil
 	}
-	cli, err := m.Planner.cli()
-	if err != nil {
-		return s, err
+	if s.CLI = m.Planner.Path; m.Planner.Missing != nil {
+		return s, m.Planner.Missing
 	}
-	s.CLI = cli.Path()
-	if s.Serial, s.Lineage, err = cli.StateVersion(ctx, m.Planner.Args); !m.Planner.PlansItself() && ctx.Err() == nil {
+	if s.Serial, s.Lineage, err = m.Planner.StateVersion(ctx); !m.Planner.PlansItself() && ctx.Err() == nil {
 		err = nil
 	}
 	return s, err

@@ -40,7 +40,7 @@ type Result struct {
 
 // Run carries the migration out.
 func (m Migration) Run(ctx context.Context) (Result, error) {
-	if err := m.Planner.recover(); err != nil {
+	if err := m.Planner.Recover(); err != nil {
 		return Result{}, err
 	}
 	file, err := openMovedFile(m.Out)
@@ -79,7 +79,7 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 
 // findMoves returns the report on a plan, and the moves that no block makes yet.
 func (m *Migration) findMoves(ctx context.Context, p *plan.Plan) (match.Report, []address.Move, error) {
-	report, err := analyse(ctx, p, m.Evidence)
+	report, err := Analyse(ctx, p, m.Evidence)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -92,14 +92,14 @@ func (m *Migration) findMoves(ctx context.Context, p *plan.Plan) (match.Report, 
 	if err := checkCanForget(p, moves); err != nil {
 		return nil, nil, err
 	}
-	return report, append(moves, without(impliedMovesCancelledBy(p, moves), m.Evidence.Existing)...), nil
+	return report, WithImplied(p, moves, m.Evidence.Existing), nil
 }
 
 // writeAndProve plans again after writing. Values that depended on the moved
 // instances are known in that plan, and may be the evidence for more moves, so
 // it goes on until a plan gives none.
 func (m *Migration) writeAndProve(ctx context.Context, file *movedFile, report match.Report, moves []address.Move) (_ match.Report, _ []address.Move, err error) {
-	var transaction edit.Transaction
+	transaction := edit.Transaction{Dir: m.Planner.Dir}
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("The moves are not proven, so %s is left as it was.\n\n%w", m.Out, err)

@@ -35,12 +35,13 @@ func openMovedFile(path string) (*movedFile, error) {
 	alone := config.NewModule(filepath.Dir(path), []*config.File{file})
 	if len(alone.Problems) > 0 {
 		problem := alone.Problems[0]
-		return nil, message.Error(fmt.Sprintf("Cannot append to %s, at line %d: %s", path, problem.At.Start.Line, problem.Fact), problem.Remedy+" Or choose another file with --out.")
+		return nil, message.Error(fmt.Sprintf("Cannot append to %s, at line %d: %s", path, file.Place(problem.At.Start).Line, problem.Fact), problem.Remedy+" Or choose another file with --out.")
 	}
-	return &movedFile{path: path, original: file.Source, moves: movesOfRoot(alone)}, nil
+	return &movedFile{path: path, original: file.Source, moves: MovesOfRoot(alone)}, nil
 }
 
-func movesOfRoot(root *config.Module) []address.Move {
+// MovesOfRoot returns the moves that a root module's blocks make.
+func MovesOfRoot(root *config.Module) []address.Move {
 	var moves []address.Move
 	for _, block := range root.Moves {
 		moves = append(moves, block.In(nil))
@@ -62,7 +63,7 @@ func (f *movedFile) with(moves []address.Move) edit.Change {
 // one in a child module.
 func (m *Migration) locate(f *movedFile, dialect config.Dialect) (isRead bool, err error) {
 	dir, name := filepath.Dir(f.path), filepath.Base(f.path)
-	tree, err := config.Load(".", dialect)
+	tree, err := config.Load(m.Planner.Dir, dialect)
 	if err != nil {
 		return false, err
 	}
@@ -78,7 +79,7 @@ func (m *Migration) locate(f *movedFile, dialect config.Dialect) (isRead bool, e
 		}
 		inFolder = 0
 	}
-	m.Evidence.Source, m.Evidence.Existing = tree, movesOfRoot(tree.Root())
+	m.Evidence.Source, m.Evidence.Existing = tree, MovesOfRoot(tree.Root())
 	names, err := config.FileNames(dir)
 	switch {
 	case err != nil || inFolder < 0 || !config.OpenTofu.Reads(name, nil):

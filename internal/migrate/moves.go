@@ -38,10 +38,10 @@ func without(moves, others []address.Move) []address.Move {
 	return slices.DeleteFunc(slices.Clone(moves), func(m address.Move) bool { return taken[m.From.String()] })
 }
 
-// impliedMovesCancelledBy returns the implied moves that must now be written out. The
+// WithImplied adds the implied moves that must now be written out, unless they are. The
 // CLI moves an object between [0] and no key by itself, but stops once any moved block
 // names that resource.
-func impliedMovesCancelledBy(p *plan.Plan, moves []address.Move) []address.Move {
+func WithImplied(p *plan.Plan, moves, written []address.Move) []address.Move {
 	named := map[string]bool{}
 	for _, m := range moves {
 		named[m.From.InConfiguration().String()], named[m.To.InConfiguration().String()] = true, true
@@ -57,17 +57,17 @@ func impliedMovesCancelledBy(p *plan.Plan, moves []address.Move) []address.Move 
 			}
 		}
 	}
-	return implied
+	return append(moves, without(implied, written)...)
 }
 
-// isFromCLIBefore reports whether a plan says that an earlier release made it.
-func isFromCLIBefore(p *plan.Plan, release string) bool {
+// IsFromCLIBefore reports whether a plan says that an earlier release made it.
+func IsFromCLIBefore(p *plan.Plan, release string) bool {
 	v, err := version.NewVersion(p.CLIVersion)
 	return err == nil && v.Core().LessThan(version.Must(version.NewVersion(release)))
 }
 
 func checkCanForget(p *plan.Plan, moves []address.Move) error {
-	tooOld := isFromCLIBefore(p, "1.11")
+	tooOld := IsFromCLIBefore(p, "1.11")
 	for _, m := range moves {
 		if !m.Forget {
 			continue

@@ -8,12 +8,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
 // A conversion is the work on one family. It declares each local when the first
 // rewritten expression needs it.
 type conversion struct {
-	*Family
+	decision.Decision
 	module *moduleRewrite
 	// name is the name of the family's keyed_count, and the prefix of its locals' names.
 	name string
@@ -47,11 +49,11 @@ func (c *conversion) stem() string { return singular(c.name) }
 
 // keys is the family's keys, in the items' order.
 func (c *conversion) keys() string {
-	if c.Naming != nil && c.IsMap() {
+	if c.HasNames() && c.IsMap() {
 		return "keys(" + c.itemsByKey() + ")"
 	}
 	return c.local("keys", func() string {
-		if c.Naming != nil {
+		if c.HasNames() {
 			return c.namesInOrder()
 		}
 		return fmt.Sprintf("try(keyed_count.%s[0].keys, [])", c.name)
@@ -61,7 +63,7 @@ func (c *conversion) keys() string {
 // positions is key => the item's index now.
 func (c *conversion) positions() string {
 	return c.local("positions", func() string {
-		if c.Naming != nil {
+		if c.HasNames() {
 			return "{ for i, key in " + c.keys() + " : key => i }"
 		}
 		return fmt.Sprintf("try(keyed_count.%s[0].positions, {})", c.name)
@@ -69,8 +71,8 @@ func (c *conversion) positions() string {
 }
 
 // keysOf writes the keys that a member has now. There are none if it is switched off.
-func (c *conversion) keysOf(member *config.Member) string {
-	if c.isAlwaysOn(member) {
+func (c *conversion) keysOf(member *facts.Member) string {
+	if member.IsAlwaysOn() {
 		return c.keys()
 	}
 	keys := c.keys()
@@ -78,10 +80,10 @@ func (c *conversion) keysOf(member *config.Member) string {
 }
 
 // sizeOf writes how many instances a member had under count.
-func (c *conversion) sizeOf(member *config.Member) (text string, compound bool) {
+func (c *conversion) sizeOf(member *facts.Member) (text string, compound bool) {
 	switch {
 	case member.HasCount():
-		count := config.Unwrap(member.Repeat.Expr)
+		count := facts.Unwrap(member.Repeat.Expr)
 		return c.module.render(count), isCompound(count)
 	case len(member.Conditions) == 0:
 		return "length(" + c.module.render(c.List) + ")", false
@@ -92,12 +94,12 @@ func (c *conversion) sizeOf(member *config.Member) (text string, compound bool) 
 
 // size is how many keys the family needs: none if every member is off.
 func (c *conversion) size() string {
-	if text, compound := c.sizeOf(c.widest[0]); len(c.widest) == 1 && !compound {
+	if text, compound := c.sizeOf(c.Widest[0]); len(c.Widest) == 1 && !compound {
 		return text
 	}
 	return c.local("size", func() string {
 		var sizes []string
-		for _, member := range c.widest {
+		for _, member := range c.Widest {
 			text, _ := c.sizeOf(member)
 			sizes = append(sizes, text)
 		}
@@ -109,9 +111,9 @@ func (c *conversion) size() string {
 }
 
 // whenOn writes a choice between two values, by whether a member is on.
-func (c *conversion) whenOn(member *config.Member, on, off string) string {
+func (c *conversion) whenOn(member *facts.Member, on, off string) string {
 	var test string
-	condition, whenOn, negated, isSwitch := config.Switch(member.Repeat.Expr)
+	condition, whenOn, negated, isSwitch := facts.Switch(member.Repeat.Expr)
 	if isSwitch && !c.Module.HasConditions(whenOn) {
 		if test = c.module.render(condition); negated {
 			on, off = off, on
@@ -127,17 +129,17 @@ func (c *conversion) whenOn(member *config.Member, on, off string) string {
 // unmarked removes the sensitive mark from a condition that has one, since count accepts
 // that and for_each does not. The plan has always shown whether there are instances.
 func (c *conversion) unmarked(test string, from config.Expression) string {
-	if c.Module.DependsOn(from, func(b *config.Block) bool { return isSet(b, "sensitive") }, nil) {
+	if c.Module.DependsOn(from, func(b *config.Block) bool { return facts.IsDeclared(b, "sensitive") }) {
 		return "nonsensitive(sensitive(" + test + "))"
 	}
 	return test
 }
 
 // repeatReplacement turns count into for_each.
-func (c *conversion) repeatReplacement(member *config.Member) replacement {
+func (c *conversion) repeatReplacement(member *facts.Member) replacement {
 	attribute := member.Repeat
 	return replacement{attribute.SrcRange, func() string {
-		if !member.HasCount() && member.Leader != nil && c.MemberFor(member.Leader) != nil {
+		if !member.HasCount() && member.Follows() {
 			return c.Module.TextAt(attribute.SrcRange)
 		}
 		padding := c.Module.TextAt(hcl.Range{Filename: attribute.SrcRange.Filename, Start: attribute.NameRange.End, End: attribute.EqualsRange.Start})
@@ -145,14 +147,14 @@ func (c *conversion) repeatReplacement(member *config.Member) replacement {
 	}}
 }
 
-func (c *conversion) forEach(member *config.Member) string {
+func (c *conversion) forEach(member *facts.Member) string {
 	var entries string
 	switch {
-	case c.Naming != nil:
+	case c.HasNames():
 		entries = c.itemsByKey()
 	case member.HasCount():
 		entries = c.positions()
-	case member.IndexKeyed.HoldsItems && c.isAlwaysOn(member):
+	case member.IndexKeyed.HoldsItems && member.IsAlwaysOn():
 		return c.local("entries", func() string {
 			list := c.module.operand(c.List)
 			key, i := unusedName(list, "key"), unusedName(list, "i")
@@ -168,7 +170,7 @@ func (c *conversion) forEach(member *config.Member) string {
 			return fmt.Sprintf("{ for i, key in %s : key => %s[i] }", c.keysOf(member), old)
 		}, name+"_by_key")
 	}
-	if c.isAlwaysOn(member) {
+	if member.IsAlwaysOn() {
 		return entries
 	}
 	return c.whenOn(member, entries, "{}")
@@ -185,7 +187,7 @@ func (c *conversion) providerArgument() string {
 // declareResource writes the keyed_count. With no items it has no instance, so that a
 // caller who does not use the list sees nothing new in the plan.
 func (c *conversion) declareResource() {
-	if c.Naming != nil {
+	if c.HasNames() {
 		return
 	}
 	items, adopts := c.items(), ""
@@ -211,14 +213,14 @@ func (c *conversion) declarations() string {
 	if len(lines) > 0 {
 		locals = "locals {\n" + strings.Join(lines, "\n") + "\n}\n\n"
 	}
-	if c.Naming != nil {
+	if c.HasNames() {
 		return string(format([]byte(locals + c.resource)))
 	}
 	return string(format([]byte(c.resource + locals)))
 }
 
 func (c *conversion) keysAddress() string {
-	if c.Naming != nil {
+	if c.HasNames() {
 		return c.itemsByKey()
 	}
 	return "keyed_count." + c.name

@@ -1,5 +1,5 @@
 // Package rewrite turns blocks whose instances are identified by position into
-// blocks with keys that last. It reads a configuration and returns new file
+// blocks with keys that last. It reads facts and decisions, and returns new file
 // contents; it does no I/O.
 //
 // The rewrite preserves meaning by construction. Each family of blocks gets a list

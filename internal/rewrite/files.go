@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
@@ -24,21 +25,22 @@ type changedFile struct {
 	original []byte
 	// example is a file whose line ends to use.
 	example  []byte
-	edits    []edit.Edit
+	edits    []udiff.Edit
 	appended []string
 }
 
-func (s fileSet) edit(file *config.File, e edit.Edit) {
+func (s fileSet) edit(file *config.File, e udiff.Edit) {
 	if s[file.Path] == nil {
 		s[file.Path] = &changedFile{original: file.Source, example: file.Source}
 	}
-	e.Text = string(edit.InLineEndsOf(file.Source, e.Text))
+	e.New = string(edit.InLineEndsOf(file.Source, e.New))
 	s[file.Path].edits = append(s[file.Path].edits, e)
 }
 
 // add appends text to a file of a module, which need not exist, and returns its path. It
 // picks another name if the file may not be edited, or if a .tofu file would hide it.
-func (s fileSet) add(m *config.Module, path, text string) string {
+func (s fileSet) add(m *config.Module, name, text string) string {
+	path := filepath.Join(m.Dir, name)
 	stem := strings.TrimSuffix(path, ".tf")
 	for attempt := 2; s[path] == nil; attempt++ {
 		rivals := filter(slices.Concat(m.Files, m.Companions), func(f *config.File) bool { return f.Path == path || f.Path == stem+".tofu" })
@@ -60,7 +62,7 @@ func (s fileSet) changes() []edit.Change {
 	var changes []edit.Change
 	for _, path := range slices.Sorted(maps.Keys(s)) {
 		f := s[path]
-		after := []byte(edit.Splice(string(f.original), f.edits))
+		after := []byte(splice(string(f.original), f.edits))
 		// In a file that was formatted, an edit may change how its neighbours line up.
 		if len(f.edits) > 0 && bytes.Equal(format(f.original), f.original) {
 			after = format(after)
@@ -71,6 +73,14 @@ func (s fileSet) changes() []edit.Change {
 		changes = append(changes, edit.Change{Path: path, Before: f.original, After: after})
 	}
 	return changes
+}
+
+func splice(source string, edits []udiff.Edit) string {
+	spliced, err := udiff.Apply(source, edits)
+	if err != nil {
+		panic(err) // editsIn makes no edits that overlap.
+	}
+	return spliced
 }
 
 func format(source []byte) []byte {

@@ -9,12 +9,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
 // A namer hands out names that are not taken yet.
 type namer map[string]bool
-
-func newNamer() namer { return namer{} }
 
 // take returns the first of the choices that is free, or else the last with a number.
 func (n namer) take(choices ...string) string {
@@ -33,7 +32,7 @@ var identifier = regexp.MustCompile(`[\pL_][\pL\pN_-]*`)
 
 // unusedName returns a name for a loop variable that shadows no name in the text.
 func unusedName(text, wanted string) string {
-	used := newNamer()
+	used := namer{}
 	for _, name := range identifier.FindAllString(text, -1) {
 		used[name] = true
 	}
@@ -42,18 +41,17 @@ func unusedName(text, wanted string) string {
 
 // nameIn returns a name to call an expression by, taken from the first thing that it
 // refers to.
-func nameIn(m *config.Module, e config.Expression) string {
-	if attribute, ok := e.(*hclsyntax.RelativeTraversalExpr); ok && len(config.NamesIn(attribute.Traversal)) > 0 {
-		return nameIn(m, attribute.Source) + "_" + config.NamesIn(attribute.Traversal)[0]
+func nameIn(m *facts.Module, e config.Expression) string {
+	if attribute, ok := e.(*hclsyntax.RelativeTraversalExpr); ok && len(facts.NamesIn(attribute.Traversal)) > 0 {
+		return nameIn(m, attribute.Source) + "_" + facts.NamesIn(attribute.Traversal)[0]
 	}
-	if collection, _, ok := config.Lookup(e); ok && isCallTo(collection, "values") {
+	if collection, _, ok := facts.SplitLookup(e); ok && facts.IsCallTo(collection, "values") {
 		return nameIn(m, collection) + "_value"
 	}
-	for _, site := range config.Sites(e) {
-		names := site.Names()
-		if b, _ := m.Target(site); b != nil {
+	for _, site := range m.Sites(e) {
+		if b := m.Target(site.Ref); b != nil {
 			return shortName(b)
-		} else if len(names) > 1 && (names[0] == "var" || names[0] == "local") && !site.IsBound() {
+		} else if names := site.Names(); site.Kind == facts.ToVariable || site.Kind == facts.ToLocal {
 			return names[len(names)-1]
 		}
 	}
@@ -77,9 +75,9 @@ func shortName(b *config.Block) string {
 var sizeAffixes = regexp.MustCompile(`^(len|length|num|number|count)_(of_)?|_(len|length|num|count)$`)
 
 // nameChoices returns what the family might be called, the best first.
-func (f *Family) nameChoices() []string {
+func nameChoices(f *facts.Family) []string {
 	first := f.Members[0]
-	names := config.PlainReference(f.Size)
+	names := facts.PlainNames(f.Size)
 	switch {
 	case f.List != nil:
 		return []string{nameIn(f.Module, f.List), shortName(first.Block)}

@@ -8,12 +8,13 @@ import (
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
 // An importTarget is an index in the address that an import block imports to.
 type importTarget struct {
-	file  *config.File
-	block *config.Block
+	file   *config.File
+	member *facts.Member
 	// index includes the brackets. computed is nil if the index is a literal.
 	index    hcl.Range
 	literal  hcl.TraverseIndex
@@ -21,17 +22,15 @@ type importTarget struct {
 }
 
 // importTargets reads the root module's import blocks, which may reach into any child.
-func importTargets(tree *config.Tree) []importTarget {
+func importTargets(tree *facts.Tree) []importTarget {
 	var targets []importTarget
 	for _, file := range tree.Root().Files {
-		if file.Body == nil {
-			continue
-		}
 		for _, b := range file.Body.Blocks {
 			if to, ok := b.Body.Attributes["to"]; ok && b.Type == "import" {
 				for _, target := range indexesIn(tree, to.Expr) {
-					target.file = file
-					targets = append(targets, target)
+					if target.file = file; target.member != nil {
+						targets = append(targets, target)
+					}
 				}
 			}
 		}
@@ -39,28 +38,28 @@ func importTargets(tree *config.Tree) []importTarget {
 	return targets
 }
 
-func indexesIn(tree *config.Tree, e config.Expression) (targets []importTarget) {
+func indexesIn(tree *facts.Tree, e config.Expression) (targets []importTarget) {
 	var names []string
 	var steps hcl.Traversal
 	switch t := e.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		steps = t.Traversal
 	case *hclsyntax.RelativeTraversalExpr:
-		names, _ = config.Reference(t.Source)
+		names = facts.Spelling(t.Source)
 		targets, steps = indexesIn(tree, t.Source), t.Traversal
 	case *hclsyntax.IndexExpr:
-		names, _ = config.Reference(t.Collection)
-		return append(indexesIn(tree, t.Collection), importTarget{block: blockAt(tree, names), index: t.BracketRange, computed: t.Key})
+		names = facts.Spelling(t.Collection)
+		return append(indexesIn(tree, t.Collection), importTarget{member: memberAt(tree, names), index: t.BracketRange, computed: t.Key})
 	}
 	for i, step := range steps {
 		if index, ok := step.(hcl.TraverseIndex); ok {
-			targets = append(targets, importTarget{block: blockAt(tree, slices.Concat(names, config.NamesIn(steps[:i]))), index: index.SrcRange, literal: index})
+			targets = append(targets, importTarget{member: memberAt(tree, slices.Concat(names, facts.NamesIn(steps[:i]))), index: index.SrcRange, literal: index})
 		}
 	}
 	return targets
 }
 
-func blockAt(tree *config.Tree, names []string) *config.Block {
+func memberAt(tree *facts.Tree, names []string) *facts.Member {
 	if len(names) == 0 || len(names)%2 != 0 {
 		return nil
 	}
@@ -68,8 +67,7 @@ func blockAt(tree *config.Tree, names []string) *config.Block {
 	for pair := range slices.Chunk(names, 2) {
 		at = at.Child(address.Step{Type: pair[0], Name: pair[1]})
 	}
-	_, b := tree.Find(at)
-	return b
+	return tree.MemberAt(at)
 }
 
 // keyed writes the index as the key that it has when keyed_count is created.

@@ -3,64 +3,18 @@ package rewrite
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
-	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
-
-// A Naming is how to give a family real keys.
-type Naming struct {
-	// Paths are the attributes that make a key, such as "name" or "owner.login". There
-	// are none for a list of strings, or for a map.
-	Paths []string
-	// HasSecrets is set if some other part of an item is sensitive.
-	HasSecrets bool
-	// Plain uses no provider. A label then follows the item's position.
-	Plain bool
-	// SometimesEmpty is set if any instance of the module has no items.
-	SometimesEmpty bool
-}
-
-// WhyNoNames says what in the code rules out real keys, if anything does.
-func (f *Family) WhyNoNames() string {
-	if f.List == nil {
-		return "it does not count over just one list"
-	}
-	if f.isImported {
-		return "an import block names one of its instances"
-	}
-	if len(f.triggers) > 0 {
-		return "replace_triggered_by names one of its instances"
-	}
-	for _, member := range f.Members {
-		follows := member.Leader != nil && f.MemberFor(member.Leader) != nil
-		if !member.HasCount() && !member.IndexKeyed.HoldsItems && !follows {
-			return "the for_each of " + member.Address + " holds something other than the list's items"
-		}
-		if slices.ContainsFunc(config.Sites(member.Body), func(s config.Site) bool { return member.IsIndex(s) && runsAtDestroy(member, s) }) {
-			return member.Address + " uses its index when it is destroyed"
-		}
-	}
-	return ""
-}
-
-// NeedsSlots reports whether the index goes into a name or an IP address. With names for
-// keys, a keyed_slots must then remember each item's number.
-func (f *Family) NeedsSlots() bool {
-	m := &moduleRewrite{Module: f.Module}
-	m.packedRanges = m.findPackedRanges()
-	return slices.ContainsFunc(f.Members, func(member *config.Member) bool {
-		return slices.ContainsFunc(config.Sites(member.Body), func(s config.Site) bool { return member.IsIndex(s) && m.useOf(s) == asLabel })
-	})
-}
 
 // list writes what the family counts over. While every member is switched off it gives
 // an empty collection, since the real one may then be null.
@@ -69,12 +23,12 @@ func (c *conversion) list() string {
 	if c.IsMap() {
 		empty = "{}"
 	}
-	if len(c.widest[0].Conditions) == 0 {
+	if len(c.Widest[0].Conditions) == 0 {
 		return list
 	}
 	return c.local("list", func() string {
-		if len(c.widest) == 1 {
-			return c.whenOn(c.widest[0], list, empty)
+		if len(c.Widest) == 1 {
+			return c.whenOn(c.Widest[0], list, empty)
 		}
 		return fmt.Sprintf("%s ? %s : %s", c.size()+" > 0", list, empty)
 	}, "enabled_"+c.name)
@@ -92,9 +46,9 @@ func (c *conversion) itemsByKey() string {
 	}
 	return c.local("items", func() string {
 		switch item := c.itemName(); {
-		case c.Naming.Plain:
+		case c.To == decision.Plain:
 			return fmt.Sprintf("{ for %s in %s : %s => %s }", item, c.list(), c.keyOf(item), item)
-		case c.Naming.HasSecrets:
+		case c.HasSecrets:
 			// One sensitive value would mark the whole result of keyed_set.
 			return fmt.Sprintf("zipmap(%s, %s)", c.keys(), c.list())
 		default:
@@ -104,15 +58,15 @@ func (c *conversion) itemsByKey() string {
 }
 
 func (c *conversion) namesInOrder() string {
-	item, paths := c.itemName(), c.Naming.Paths
+	item, paths := c.itemName(), c.Paths
 	switch {
-	case c.Naming.Plain && len(paths) == 0:
+	case c.To == decision.Plain && len(paths) == 0:
 		return c.list()
-	case c.Naming.Plain:
+	case c.To == decision.Plain:
 		return fmt.Sprintf("[for %s in %s : %s]", item, c.list(), c.keyOf(item))
-	case c.Naming.HasSecrets && len(paths) == 1:
+	case c.HasSecrets && len(paths) == 1:
 		return fmt.Sprintf("%s(%s[*].%s)", c.function("stable_keys"), c.list(), paths[0])
-	case c.Naming.HasSecrets:
+	case c.HasSecrets:
 		return fmt.Sprintf("%s([for %s in %s : [%s.%s]])", c.function("stable_keys"), item, c.list(), item, strings.Join(paths, ", "+item+"."))
 	default:
 		return c.function("stable_keys") + "(" + c.list() + c.spec() + ")"
@@ -127,7 +81,7 @@ func (c *conversion) itemName() string {
 }
 
 func (c *conversion) spec() string {
-	switch quoted := message.QuoteAll(c.Naming.Paths); len(quoted) {
+	switch quoted := message.QuoteAll(c.Paths); len(quoted) {
 	case 0:
 		return ""
 	case 1:
@@ -139,7 +93,7 @@ func (c *conversion) spec() string {
 
 // keyOf writes an item's key without the provider.
 func (c *conversion) keyOf(item string) string {
-	switch paths := c.Naming.Paths; len(paths) {
+	switch paths := c.Paths; len(paths) {
 	case 0:
 		return item
 	case 1:
@@ -150,8 +104,8 @@ func (c *conversion) keyOf(item string) string {
 }
 
 // itemReplacements turns a lookup of the instance's own item into each.value.
-func (c *conversion) itemReplacements(member *config.Member, site config.Site) []replacement {
-	lookup, ok := config.LookupAround(site)
+func (c *conversion) itemReplacements(member *facts.Member, site facts.Site) []replacement {
+	lookup, ok := facts.LookupAround(site)
 	if !ok || !lookup.IsPlain() {
 		return nil
 	}
@@ -162,13 +116,13 @@ func (c *conversion) itemReplacements(member *config.Member, site config.Site) [
 		return c.itemsByKey() + "[each.key]"
 	}
 	switch {
-	case !c.IsMap() && c.isList(lookup.Collection), c.isListIn(lookup.Collection, "values"):
+	case !c.IsMap() && c.IsList(lookup.Collection), c.IsListIn(lookup.Collection, "values"):
 		return []replacement{{lookup.Range(), value}}
-	case !c.isListIn(lookup.Collection, "keys"):
+	case !c.IsListIn(lookup.Collection, "keys"):
 		return nil
 	}
 	choices := []replacement{{lookup.Range(), func() string { return "each.key" }}}
-	if outer, ok := site.Parent(lookup.Level + 1).(*hclsyntax.IndexExpr); ok && c.isList(outer.Collection) {
+	if outer, ok := site.Parent(lookup.Level + 1).(*hclsyntax.IndexExpr); ok && c.IsList(outer.Collection) {
 		choices = slices.Insert(choices, 0, replacement{outer.Range(), value})
 	}
 	return choices
@@ -176,13 +130,13 @@ func (c *conversion) itemReplacements(member *config.Member, site config.Site) [
 
 // slots is key => the number that labels the item.
 func (c *conversion) slots() string {
-	if c.Naming.Plain {
+	if c.To == decision.Plain {
 		return c.positions()
 	}
 	return c.local("slots", func() string {
 		c.slotsName = c.name
 		count, result := "", "keyed_slots."+c.name+".slots"
-		if c.Naming.SometimesEmpty {
+		if c.SometimesEmpty {
 			count, result = "count = length("+c.keys()+") > 0 ? 1 : 0\n\n", "try(keyed_slots."+c.name+"[0].slots, {})"
 		}
 		c.resource = fmt.Sprintf("# Gives each item a number that it keeps when others are added or removed.\nresource \"keyed_slots\" %q {\n%s%skeys = %s\n}\n\n",
@@ -193,7 +147,7 @@ func (c *conversion) slots() string {
 
 func (c *conversion) importSlots(s SlotsImport) string {
 	to := s.Module.Child(address.Step{Type: plan.Slots, Name: c.slotsName})
-	if c.Naming.SometimesEmpty {
+	if c.SometimesEmpty {
 		to = to.WithKey(address.Index(0))
 	}
 	var entries []string
@@ -203,16 +157,16 @@ func (c *conversion) importSlots(s SlotsImport) string {
 	return fmt.Sprintf("import {\n  to = %s\n  id = jsonencode({ %s })\n}\n", to, strings.Join(entries, ", "))
 }
 
-// Probes returns temporary files that make a plan show each family's items, and the
-// name of the terraform_data that has them as its input.
-func Probes(families []*Family) ([]edit.Change, map[*Family]string) {
-	files, names := fileSet{}, map[*Family]string{}
+// Probes returns temporary files that make a plan show each family's items, as the input
+// of a terraform_data. It also returns the family of each such name.
+func Probes(families []*facts.Family) ([]edit.Change, map[string]facts.FamilyID) {
+	files, names := fileSet{}, map[string]facts.FamilyID{}
 	for i, f := range families {
 		input, sizes := "("+f.Module.Text(f.List)+")", []string{}
 		if f.IsMap() {
 			input = "keys" + input
 		}
-		for _, member := range f.widest {
+		for _, member := range f.Widest {
 			size := "(" + f.Module.Text(member.Repeat.Expr) + ")"
 			if !member.HasCount() {
 				size = "length" + size
@@ -221,9 +175,10 @@ func Probes(families []*Family) ([]edit.Change, map[*Family]string) {
 		}
 		// Using count, and not a conditional input, keeps the items' types and sensitive
 		// marks.
-		names[f] = fmt.Sprint(plan.ProbePrefix, i)
-		files.add(f.Module, filepath.Join(f.Module.Dir, "keyed_probe.tf"),
-			fmt.Sprintf("resource \"terraform_data\" %q {\n  count = max(%s) > 0 ? 1 : 0\n  input = %s\n}\n", names[f], strings.Join(sizes, ", "), input))
+		name := fmt.Sprint(plan.ProbePrefix, i)
+		names[name] = f.ID()
+		files.add(f.Module.Module, "keyed_probe.tf",
+			fmt.Sprintf("resource \"terraform_data\" %q {\n  count = max(%s) > 0 ? 1 : 0\n  input = %s\n}\n", name, strings.Join(sizes, ", "), input))
 	}
 	return files.changes(), names
 }

@@ -8,38 +8,38 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
-// findObstacles gives a reason to each family that cannot be converted everywhere.
-func findObstacles(tree *config.Tree, families []*Family) {
-	familyOf := map[*config.Block]*Family{}
-	var modules []*config.Module
-	for _, f := range families {
-		for _, member := range f.Members {
-			familyOf[member.Block] = f
-		}
-		if slices.ContainsFunc(f.Calls, func(call *config.Call) bool { return call.Downloaded }) {
-			f.Left = "its module comes from a registry or a repository, so a change here would not last. Run fix --no-plan in that module's own source"
-		} else if f.leave(f.ownObstacle()); !slices.Contains(modules, f.Module) {
-			modules = append(modules, f.Module)
-		}
-	}
-	for _, m := range modules {
-		for _, file := range slices.Concat(m.Files, m.Companions) {
-			findObstaclesIn(m, file, familyOf)
-		}
+// Obstacles are what in the source rules a scheme out, by family. Each completes the
+// sentence "It is left because ...".
+type Obstacles struct{ ToAny, ToNames reasons }
+
+type reasons map[facts.FamilyID]string
+
+// add keeps a family's first reason.
+func (r reasons) add(f *facts.Family, reason string) { r[f.ID()] = cmp.Or(r[f.ID()], reason) }
+
+// FindObstacles finds what keeps a family from being converted everywhere.
+func FindObstacles(tree *facts.Tree) Obstacles {
+	o := Obstacles{reasons{}, reasons{}}
+	for _, f := range tree.Families() {
+		o.ToAny.add(f, ownObstacle(f))
+		o.ToNames.add(f, ownObstacleToNames(f))
 	}
 	for _, target := range importTargets(tree) {
-		if f := familyOf[target.block]; f != nil {
-			f.isImported = true
-			if why := whyUneditable(tree.Root(), target.file); why != "" {
-				f.leave("an import block names it in " + why)
-			}
+		o.ToNames.add(target.member.Family, "an import block names one of its instances")
+		if why := whyUneditable(tree.Root(), target.file); why != "" {
+			o.ToAny.add(target.member.Family, "an import block names it in "+why)
 		}
 	}
+	for _, m := range filter(tree.Modules, func(m *facts.Module) bool { return len(m.Families()) > 0 }) {
+		for _, file := range slices.Concat(m.Files, m.Companions) {
+			o.findIn(m, file)
+		}
+	}
+	return o
 }
-
-func (f *Family) leave(reason string) { f.Left = cmp.Or(f.Left, reason) }
 
 // whyUneditable returns a file's name and the reason, if the rewrite may not edit it.
 // Otherwise it returns "".
@@ -58,9 +58,19 @@ func whyUneditable(m *config.Module, file *config.File) string {
 	}
 }
 
-func (f *Family) ownObstacle() string {
+func ownObstacle(f *facts.Family) string {
+	switch {
+	case slices.ContainsFunc(f.Module.Calls, func(call *config.Call) bool { return call.Downloaded }):
+		return "its module comes from a registry or a repository, so a change here would not last. Run fix --no-plan in that module's own source"
+	case f.Size == nil:
+		return "its keys are made from positions, but may not be just 0, 1, 2 and so on. Key it by hand, and run migrate"
+	case f.List != nil && f.Module.IsEphemeral(f.List):
+		return "its list is ephemeral, so keyed_count cannot store it"
+	case f.List == nil && len(f.Parts) == 0 && len(f.Module.ListsCounted(f.Size)) == 0:
+		return "everything that it looks up by index depends on its own instances, so keyed_count has nothing to tell its items apart by"
+	}
 	for _, member := range f.Members {
-		if why := whyUneditable(f.Module, member.File); why != "" {
+		if why := whyUneditable(f.Module.Module, member.File); why != "" {
 			return fmt.Sprintf("%s is declared in %s", member.Address, why)
 		}
 		if member.Overridden {
@@ -72,91 +82,75 @@ func (f *Family) ownObstacle() string {
 			}
 		}
 	}
-	_, obstacle := findProviderPlace(f.Module)
+	_, obstacle := findProviderPlace(f.Module.Module)
 	return obstacle
 }
 
-// findObstaclesIn looks at each reference to a member, and each use of an index.
-func findObstaclesIn(m *config.Module, file *config.File, familyOf map[*config.Block]*Family) {
-	if file.Body == nil && file.Parse() != nil {
-		return // The CLI cannot read it either.
+func ownObstacleToNames(f *facts.Family) string {
+	if f.List == nil {
+		return "it does not count over just one list"
 	}
-	uneditable := whyUneditable(m, file)
-	for _, b := range file.Body.Blocks {
-		if declared, _ := m.BlockOf(namesOf(b)); familyOf[declared] != nil && slices.Contains(m.Companions, file) {
-			familyOf[declared].leave(fmt.Sprintf("%s is also declared in %s", declared.Address, uneditable))
+	for _, member := range f.Members {
+		if !member.HasCount() && !member.IndexKeyed.HoldsItems && !member.Follows() {
+			return "the for_each of " + member.Address + " holds something other than the list's items"
+		}
+		if slices.ContainsFunc(member.Indexes, member.RunsAtDestroy) {
+			return member.Address + " uses its index when it is destroyed"
 		}
 	}
-	for _, site := range config.Sites(file.Body) {
-		around := blockAround(m, site)
-		target, steps := m.Target(site)
-		own, f := familyOf[around], familyOf[target]
+	return ""
+}
+
+// findIn looks at each reference to a member, and each use of an index.
+func (o Obstacles) findIn(m *facts.Module, file *config.File) {
+	uneditable := whyUneditable(m.Module, file)
+	for _, b := range file.Body.Blocks {
+		if declared := m.MemberFor(m.Block(config.AddressOf(b))); declared != nil && slices.Contains(m.Companions, file) {
+			o.ToAny.add(declared.Family, declared.Address+" is also declared in "+uneditable)
+		}
+	}
+	for _, site := range m.Sites(file.Body) {
+		own, target := m.MemberFor(m.BlockAround(site)), m.MemberFor(m.Target(site.Ref))
 		argument, _ := site.Argument()
-		isIndex := own != nil && own.MemberFor(around).IsIndex(site)
+		isIndex, isTrigger := own != nil && own.IsIndex(site.Ref), argument == "replace_triggered_by"
 		switch {
 		case isIndex && (site.Binds("each") || site.Binds("local")):
-			own.leave(around.Address + " has a loop variable called each or local")
-		case isIndex && argument == "replace_triggered_by":
-			if lookup, ok := config.LookupAround(site); !ok || !lookup.IsPlain() || familyOf[blockNamedBy(m, lookup.Collection)] != own {
-				own.leave(around.Address + " has replace_triggered_by on the same index of a block over another list")
+			o.ToAny.add(own.Family, own.Address+" has a loop variable called each or local")
+		case isIndex && isTrigger:
+			lookup, ok := facts.LookupAround(site)
+			if other := m.MemberFor(m.BlockIn(lookup.Collection)); !ok || !lookup.IsPlain() || other == nil || other.Family != own.Family {
+				o.ToAny.add(own.Family, own.Address+" has replace_triggered_by on the same index of a block over another list")
 			}
-		case f == nil || isUnaffected(site, len(steps) > 0):
+		case target == nil || isUnaffected(site):
 		case uneditable != "":
-			f.leave(fmt.Sprintf("%s is referred to in %s", target.Address, uneditable))
-		case argument == "replace_triggered_by" && len(steps) > 0:
-			f.triggers = append(f.triggers, site)
-		case argument == "replace_triggered_by" && f != own:
-			f.leave(fmt.Sprintf("%s has replace_triggered_by on a computed index of %s, and that argument cannot look a key up", around.Address, target.Address))
+			o.ToAny.add(target.Family, target.Address+" is referred to in "+uneditable)
+		case isFixedTrigger(site):
+			o.ToNames.add(target.Family, "replace_triggered_by names one of its instances")
+		case isTrigger && (own == nil || own.Family != target.Family):
+			o.ToAny.add(target.Family, fmt.Sprintf("%s has replace_triggered_by on a computed index of %s, and that argument cannot look a key up",
+				config.AddressOf(site.TopLevel()), target.Address))
 		case site.Binds("local"):
-			f.leave(target.Address + " is referred to inside a loop whose variable is called local")
+			o.ToAny.add(target.Family, target.Address+" is referred to inside a loop whose variable is called local")
 		}
 	}
 }
 
-// namesOf returns the names that refer to a top-level block.
-func namesOf(b *hclsyntax.Block) []string {
-	if b.Type == "resource" {
-		return b.Labels
-	}
-	return append([]string{b.Type}, b.Labels...)
-}
-
-// topLevel returns the outermost block around a reference, or nil.
-func topLevel(site config.Site) *hclsyntax.Block {
-	for _, parent := range slices.Backward(site.Parents) {
-		if b, ok := parent.(*hclsyntax.Block); ok {
-			return b
-		}
-	}
-	return nil
-}
-
-// blockAround returns the resource, data source or module call that a reference is
-// in, or nil.
-func blockAround(m *config.Module, site config.Site) *config.Block {
-	if b := topLevel(site); b != nil {
-		declared, _ := m.BlockOf(namesOf(b))
-		return declared
-	}
-	return nil
-}
-
-func blockNamedBy(m *config.Module, e config.Expression) *config.Block {
-	if b, rest := m.BlockOf(config.PlainReference(e)); len(rest) == 0 {
-		return b
-	}
-	return nil
+// isFixedTrigger reports whether replace_triggered_by names one index. That argument takes
+// no expression, so index i is rewritten as the fixed key "i".
+func isFixedTrigger(site facts.Site) bool {
+	argument, _ := site.Argument()
+	return argument == "replace_triggered_by" && len(site.Steps) > 0
 }
 
 // isUnaffected reports whether a reference to a block means the same whatever its keys.
-func isUnaffected(site config.Site, hasSteps bool) bool {
+func isUnaffected(site facts.Site) bool {
 	argument, _ := site.Argument()
-	around := topLevel(site)
+	around, hasSteps := site.TopLevel().Type, len(site.Steps) > 0
 	switch parent := site.Parent(0).(type) {
 	case *hclsyntax.FunctionCallExpr:
 		return parent.Name == "length" && !hasSteps
 	case *hclsyntax.TupleConsExpr:
 		return argument == "ignore_changes" || !hasSteps && (argument == "depends_on" || argument == "replace_triggered_by")
 	}
-	return around != nil && (around.Type == "moved" || around.Type == "removed" || around.Type == "import" && argument == "to")
+	return around == "moved" || around == "removed" || around == "import" && argument == "to"
 }

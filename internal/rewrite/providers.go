@@ -2,13 +2,12 @@ package rewrite
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
-	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
 )
 
 const requirement = "keyed = {\n  source = \"keyedtf/keyed\"\n}\n"
@@ -22,7 +21,7 @@ type providerPlace struct {
 
 func findProviderPlace(m *config.Module) (place providerPlace, obstacle string) {
 	for _, file := range m.Files {
-		if file.Body == nil || file.IsOverride() || m.ProviderName != "" {
+		if file.IsOverride() || m.ProviderName != "" {
 			continue
 		}
 		uneditable := whyUneditable(m, file)
@@ -50,13 +49,13 @@ func (m *moduleRewrite) requireProvider() {
 	if m.ProviderName != "" {
 		return
 	}
-	place, _ := findProviderPlace(m.Module)
+	place, _ := findProviderPlace(m.Module.Module)
 	text := requirement
 	if place.block == nil || place.block.Type == "terraform" {
 		text = "required_providers {\n" + indented(text) + "}\n"
 	}
 	if place.block == nil {
-		m.files.add(m.Module, filepath.Join(m.Dir, "versions.tf"), "terraform {\n"+indented(text)+"}\n")
+		m.files.add(m.Module.Module, "versions.tf", "terraform {\n"+indented(text)+"}\n")
 		return
 	}
 	source, opening, closing := string(place.file.Source), place.block.OpenBraceRange.End, place.block.CloseBraceRange.Start
@@ -68,14 +67,14 @@ func (m *moduleRewrite) requireProvider() {
 	}
 	if opening.Line < closing.Line {
 		at := strings.LastIndexByte(source[:closing.Byte], '\n') + 1
-		m.files.edit(place.file, edit.Edit{Start: at, End: at, Text: text})
+		m.files.edit(place.file, udiff.Edit{Start: at, End: at, New: text})
 		return
 	}
 	// A block on one line can hold only one argument.
 	if inside := strings.TrimSpace(source[opening.Byte:closing.Byte]); inside != "" {
 		text = margin + "  " + inside + "\n" + text
 	}
-	m.files.edit(place.file, edit.Edit{Start: opening.Byte, End: closing.Byte, Text: "\n" + text + margin})
+	m.files.edit(place.file, udiff.Edit{Start: opening.Byte, End: closing.Byte, New: "\n" + text + margin})
 }
 
 func indented(text string) string { return indentedBy("  ", text) }

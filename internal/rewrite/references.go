@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -17,12 +18,10 @@ import (
 // in the same order and as the same type.
 type reference struct {
 	*conversion
-	target *config.Member
-	site   config.Site
-	// steps are what follows the block's name, such as [0].id.
-	steps hcl.Traversal
+	target *facts.Member
+	site   facts.Site
 	// sibling is the member of the same family that the reference is in, if any.
-	sibling *config.Member
+	sibling *facts.Member
 	index   string
 }
 
@@ -36,28 +35,28 @@ func (r reference) replacements() []replacement {
 			return []replacement{{r.site.SrcRange, func() string { return r.target.Address }}}
 		}
 	case *hclsyntax.IndexExpr:
-		if len(r.steps) == 0 && parent.Collection == config.Expression(r.site.ScopeTraversalExpr) {
+		if len(r.site.Steps) == 0 && parent.Collection == config.Expression(r.site.ScopeTraversalExpr) {
 			return []replacement{{parent.Range(), func() string { return r.instanceAt(parent.Key) }}, whole}
 		}
 	case *hclsyntax.SplatExpr:
-		if len(r.steps) == 0 && parent.Source == config.Expression(r.site.ScopeTraversalExpr) && r.target.HasCount() {
+		if len(r.site.Steps) == 0 && parent.Source == config.Expression(r.site.ScopeTraversalExpr) && r.target.HasCount() {
 			return append(r.ownElementOf(parent, 1, r.afterMarker(parent)), replacement{parent.Range(), func() string { return r.splat(parent) }}, whole)
 		}
 	}
-	if len(r.steps) == 0 {
+	if len(r.site.Steps) == 0 {
 		return append(r.ownElementOf(r.site.ScopeTraversalExpr, 0, hcl.Range{}), whole)
 	}
-	if index, ok := r.steps[0].(hcl.TraverseIndex); ok {
+	if index, ok := r.site.Steps[0].(hcl.TraverseIndex); ok {
 		return []replacement{{hcl.RangeBetween(r.site.SrcRange, index.SrcRange), func() string { return r.instanceAtLiteral(index) }}}
 	}
 	// Taking an attribute of a list was an error before, and stays one.
-	return []replacement{{hcl.RangeBetween(r.site.SrcRange, r.site.Traversal[len(r.site.Traversal)-len(r.steps)-1].SourceRange()), r.instances}}
+	return []replacement{{hcl.RangeBetween(r.site.SrcRange, r.site.Traversal[len(r.site.Traversal)-len(r.site.Steps)-1].SourceRange()), r.instances}}
 }
 
 // instances writes the whole block, as the list or the map by position that it was.
 func (r reference) instances() string { return r.inOrder(r.target) }
 
-func (c *conversion) inOrder(member *config.Member) string {
+func (c *conversion) inOrder(member *facts.Member) string {
 	if member.HasCount() {
 		return fmt.Sprintf("[for key in %s : %s[key]]", c.keysOf(member), member.Address)
 	}
@@ -65,8 +64,7 @@ func (c *conversion) inOrder(member *config.Member) string {
 }
 
 func (r reference) isOwnIndex(index config.Expression) bool {
-	own, ok := config.Unwrap(index).(*hclsyntax.ScopeTraversalExpr)
-	return ok && r.sibling != nil && r.sibling.IsIndex(config.Site{ScopeTraversalExpr: own, Parents: r.site.Parents})
+	return r.sibling != nil && r.sibling.IsIndex(facts.RefIn(facts.Unwrap(index))) && !r.site.Binds("count") && !r.site.Binds("each")
 }
 
 func (r reference) instanceAt(index config.Expression) string {
@@ -116,7 +114,7 @@ func (r reference) splat(splat *hclsyntax.SplatExpr) string {
 // each is the range of ".id".
 func (r reference) ownElementOf(list config.Expression, level int, each hcl.Range) []replacement {
 	parent, _ := r.site.Parent(level).(config.Expression)
-	if collection, index, ok := config.Lookup(parent); !ok || collection != list || !r.isOwnIndex(index) {
+	if collection, index, ok := facts.SplitLookup(parent); !ok || collection != list || !r.isOwnIndex(index) {
 		return nil
 	}
 	return []replacement{{parent.Range(), func() string {

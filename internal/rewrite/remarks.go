@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -19,14 +20,18 @@ func (c *conversion) remarks() []Remark {
 			remarks = append(remarks, Remark{message.Visible(at.Filename), at.Start.Line, text})
 		}
 	}
-	for _, site := range c.triggers {
-		add(site.SrcRange, "replace_triggered_by now names one key of "+c.keysAddress()+", so correct it before you delete that item")
+	for _, file := range c.Module.Files {
+		for _, site := range c.Module.Sites(file.Body) {
+			if c.module.convertedBy[c.Module.Target(site.Ref)] == c && isFixedTrigger(site) {
+				add(site.SrcRange, "replace_triggered_by now names one key of "+c.keysAddress()+", so correct it before you delete that item")
+			}
+		}
 	}
 	var lists []string
 	var firstList hcl.Range
 	for _, member := range c.Members {
-		for _, site := range filter(config.Sites(member.Body), member.IsIndex) {
-			if argument, _ := site.Argument(); c.module.useOf(site) == asPosition && !runsAtDestroy(member, site) {
+		for _, site := range member.Indexes {
+			if argument, _ := site.Argument(); c.module.UseOf(site) == facts.AsPosition && !member.RunsAtDestroy(site) {
 				add(site.SrcRange, fmt.Sprintf("%s of %s is computed from the item's position", argument, member.Address))
 			}
 		}
@@ -46,17 +51,16 @@ func (c *conversion) remarks() []Remark {
 
 // otherListIn names the input that a lookup reads, unless that is the counted list or
 // is made from it.
-func (c *conversion) otherListIn(lookup config.IndexLookup) string {
-	sites := config.Sites(lookup.Collection)
+func (c *conversion) otherListIn(lookup facts.Lookup) string {
+	sites := c.Module.Sites(lookup.Collection)
 	if len(sites) == 0 {
 		return "a list in the code"
 	}
-	names := sites[0].Names()
-	isCounted := slices.ContainsFunc(sites, func(s config.Site) bool { return c.isList(s.ScopeTraversalExpr) })
-	if len(names) < 2 || isCounted || names[0] != "var" && (names[0] != "local" || c.isDerived(lookup.Collection)) {
+	isCounted := slices.ContainsFunc(sites, func(s facts.Site) bool { return c.IsList(s.ScopeTraversalExpr) })
+	if kind := sites[0].Kind; isCounted || kind != facts.ToVariable && (kind != facts.ToLocal || c.isDerived(lookup.Collection)) {
 		return ""
 	}
-	return strings.Join(names, ".")
+	return strings.Join(sites[0].Names(), ".")
 }
 
 // isDerived reports whether a list is made from resources, or from an input that the
@@ -64,6 +68,6 @@ func (c *conversion) otherListIn(lookup config.IndexLookup) string {
 func (c *conversion) isDerived(list config.Expression) bool {
 	return c.Module.DependsOn(list, func(b *config.Block) bool {
 		isCollection := b.Type == "variable" && !c.Module.VariableType(b.Address).IsPrimitiveType()
-		return b.HasState() || isCollection && c.List != nil && c.Module.DependsOn(c.List, func(source *config.Block) bool { return source == b }, nil)
-	}, nil)
+		return b.HasState() || isCollection && c.List != nil && c.Module.DependsOn(c.List, func(source *config.Block) bool { return source == b })
+	})
 }

@@ -5,11 +5,12 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
-	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
 // A replacement is new text for a range. The text is made only if it is used, since
@@ -24,7 +25,7 @@ type replacement struct {
 //
 // index is empty for text that stays in its block. For text that is copied out of its
 // block, index is what to write in place of count.index.
-func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string) []edit.Edit {
+func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string) []udiff.Edit {
 	var found []replacement
 	add := func(choices ...replacement) {
 		if i := slices.IndexFunc(choices, func(r replacement) bool { return start <= r.Start.Byte && r.End.Byte <= end }); i >= 0 {
@@ -38,7 +39,7 @@ func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string)
 			}
 		}
 	}
-	sites := m.sites[file]
+	sites := m.Sites(file.Body)
 	for _, site := range sites[sort.Search(len(sites), func(i int) bool { return sites[i].SrcRange.Start.Byte >= start }):] {
 		if site.SrcRange.End.Byte > end {
 			break
@@ -51,35 +52,31 @@ func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string)
 		}
 		return a.Start.Byte - b.Start.Byte
 	})
-	var edits []edit.Edit
+	var edits []udiff.Edit
 	done := start
 	for _, r := range found {
 		if r.Start.Byte >= done {
-			edits, done = append(edits, edit.Edit{Start: r.Start.Byte - start, End: r.End.Byte - start, Text: r.text()}), r.End.Byte
+			edits, done = append(edits, udiff.Edit{Start: r.Start.Byte - start, End: r.End.Byte - start, New: r.text()}), r.End.Byte
 		}
 	}
 	return edits
 }
 
 // replacementsFor returns the ways to rewrite a reference, the widest first.
-func (m *moduleRewrite) replacementsFor(site config.Site, index string) []replacement {
-	var member *config.Member
-	own := m.convertedBy[blockAround(m.Module, site)]
-	if own != nil {
-		member = own.MemberFor(blockAround(m.Module, site))
-	}
-	if member != nil && member.IsIndex(site) {
+func (m *moduleRewrite) replacementsFor(site facts.Site, index string) []replacement {
+	around, target := m.BlockAround(site), m.Target(site.Ref)
+	own, member := m.convertedBy[around], m.MemberFor(around)
+	if own != nil && member.IsIndex(site.Ref) {
 		if index != "" {
 			return []replacement{{site.SrcRange, func() string { return index }}}
 		}
 		return own.indexReplacements(member, site)
 	}
-	target, steps := m.Target(site)
 	c := m.convertedBy[target]
-	if c == nil || isUnaffected(site, len(steps) > 0) {
+	if c == nil || isUnaffected(site) {
 		return nil
 	}
-	r := reference{conversion: c, target: c.MemberFor(target), site: site, steps: steps, index: index}
+	r := reference{conversion: c, target: m.MemberFor(target), site: site, index: index}
 	if own == c && index == "" {
 		r.sibling = member
 	}
@@ -87,7 +84,7 @@ func (m *moduleRewrite) replacementsFor(site config.Site, index string) []replac
 }
 
 func (m *moduleRewrite) renderRange(r hcl.Range, index string) string {
-	return edit.Splice(m.TextAt(r), m.editsIn(m.FileOf(r), r.Start.Byte, r.End.Byte, index))
+	return splice(m.TextAt(r), m.editsIn(m.FileOf(r), r.Start.Byte, r.End.Byte, index))
 }
 
 func (m *moduleRewrite) renderWithIndex(e config.Expression, index string) string {

@@ -2,13 +2,17 @@ package rewrite
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // The CLI takes quadratic time over a module's moved blocks, so their number is
@@ -32,7 +36,7 @@ type Options struct {
 // A SlotsImport gives the keys of a family, in one instance of its module, the
 // indexes that they had under count.
 type SlotsImport struct {
-	Family  *Family
+	Family  facts.FamilyID
 	Module  address.Address
 	Indexes map[string]int
 }
@@ -45,7 +49,7 @@ type Result struct {
 	// StateFile is the file that got the blocks for the planned state, if any did.
 	StateFile string
 	// Converted has an entry for each family that is not left.
-	Converted map[*Family]Converted
+	Converted map[facts.FamilyID]Converted
 }
 
 // Converted is what was done with a family.
@@ -65,38 +69,37 @@ type Remark struct {
 	Text string `json:"text"`
 }
 
-// Rewrite converts the families that are not left.
-func Rewrite(tree *config.Tree, families []*Family, options Options) Result {
-	families = filter(families, func(f *Family) bool { return f.Left == "" })
-	result, files := Result{Converted: map[*Family]Converted{}}, fileSet{}
-	all, converted := map[*Family]*conversion{}, map[*config.Block]*config.Member{}
-	for _, f := range families {
-		if all[f] != nil {
-			continue
-		}
-		m := newModuleRewrite(f.Module, filter(families, func(other *Family) bool { return other.Module == f.Module }), files)
+// Rewrite carries out the decisions. An error is a fault of this package: code that it
+// wrote does not parse.
+func Rewrite(decisions decision.Set, options Options) (Result, error) {
+	result, files, tree := Result{Converted: map[facts.FamilyID]Converted{}}, fileSet{}, decisions.Tree
+	all := map[facts.FamilyID]*conversion{}
+	for _, module := range tree.Modules {
+		m := newModuleRewrite(module, decisions, files)
 		m.run(options.UpTo)
 		for _, c := range m.conversions {
-			all[c.Family], result.Converted[c.Family] = c, Converted{c.keysAddress(), c.covers, c.remarks()}
-			for _, member := range c.Members {
-				converted[member.Block] = member
-			}
+			all[c.ID()], result.Converted[c.ID()] = c, Converted{c.keysAddress(), c.covers, c.remarks()}
 		}
 		result.UsesProvider = result.UsesProvider || m.usesProvider
 	}
 	for _, target := range importTargets(tree) {
-		if member := converted[target.block]; member != nil && member.HasCount() {
-			files.edit(target.file, edit.Edit{Start: target.index.Start.Byte, End: target.index.End.Byte, Text: target.keyed(tree.Root())})
+		if decisions.For(target.member.Family).Converts() && target.member.HasCount() {
+			files.edit(target.file, udiff.Edit{Start: target.index.Start.Byte, End: target.index.End.Byte, New: target.keyed(tree.Root())})
 		}
 	}
 	if text := stateBlocks(options, all); text != "" {
-		result.StateFile = files.add(tree.Root(), filepath.Join(tree.Root().Dir, "moved.tf"), text)
+		result.StateFile = files.add(tree.Root(), "moved.tf", text)
 	}
 	result.Changes = files.changes()
-	return result
+	for _, change := range result.Changes {
+		if m := config.NewModule("", []*config.File{{Path: change.Path, Source: change.After}}); m.Problems != nil {
+			return Result{}, message.Error("The rewrite of "+change.Path+" would not parse, so no file was changed.", "Please report this.")
+		}
+	}
+	return result, nil
 }
 
-func stateBlocks(options Options, conversions map[*Family]*conversion) string {
+func stateBlocks(options Options, conversions map[facts.FamilyID]*conversion) string {
 	if len(options.Moves) == 0 {
 		return ""
 	}
@@ -111,29 +114,21 @@ func stateBlocks(options Options, conversions map[*Family]*conversion) string {
 
 // A moduleRewrite is the work on one module.
 type moduleRewrite struct {
-	*config.Module
+	*facts.Module
 	files       fileSet
 	conversions []*conversion
 	convertedBy map[*config.Block]*conversion
-	// sites holds each file's references, in order.
-	sites map[*config.File][]config.Site
 	// locals and resources hand out the names of what is added.
 	locals, resources namer
-	// packedRanges holds the ranges that are cut up by position, one list after another.
-	packedRanges map[string]bool
-	usesProvider bool
+	usesProvider      bool
 }
 
-func newModuleRewrite(module *config.Module, families []*Family, files fileSet) *moduleRewrite {
+func newModuleRewrite(module *facts.Module, decisions decision.Set, files fileSet) *moduleRewrite {
 	m := &moduleRewrite{
-		Module: module, files: files, convertedBy: map[*config.Block]*conversion{}, sites: map[*config.File][]config.Site{},
-		locals: newNamer(), resources: newNamer(),
+		Module: module, files: files, convertedBy: map[*config.Block]*conversion{},
+		locals: namer{}, resources: namer{},
 	}
 	for _, file := range slices.Concat(m.Files, m.Companions) {
-		if file.Body == nil {
-			continue
-		}
-		m.sites[file] = config.Sites(file.Body)
 		for _, b := range file.Body.Blocks {
 			for name := range b.Body.Attributes {
 				m.locals[name] = m.locals[name] || b.Type == "locals"
@@ -143,20 +138,19 @@ func newModuleRewrite(module *config.Module, families []*Family, files fileSet) 
 			}
 		}
 	}
-	for _, f := range families {
-		c := &conversion{Family: f, module: m, name: m.resources.take(f.nameChoices()...), declared: map[string]string{}}
+	for _, f := range filter(m.Families(), func(f *facts.Family) bool { return decisions.For(f).Converts() }) {
+		c := &conversion{Decision: decisions.For(f), module: m, name: m.resources.take(nameChoices(f)...), declared: map[string]string{}}
 		m.conversions = append(m.conversions, c)
 		for _, member := range f.Members {
 			m.convertedBy[member.Block] = c
 		}
 	}
-	m.packedRanges = m.findPackedRanges()
 	return m
 }
 
 func (m *moduleRewrite) run(upTo int) {
 	m.addMovedBlocks(upTo)
-	for _, file := range filter(m.Files, func(file *config.File) bool { return whyUneditable(m.Module, file) == "" }) {
+	for _, file := range filter(m.Files, func(file *config.File) bool { return whyUneditable(m.Module.Module, file) == "" }) {
 		for _, e := range m.editsIn(file, 0, len(file.Source), "") {
 			m.files.edit(file, e)
 		}
@@ -168,7 +162,7 @@ func (m *moduleRewrite) run(upTo int) {
 	for _, c := range m.conversions {
 		if text := c.declarations(); text != "" {
 			at := above(c.Members[0].Block)
-			m.files.edit(c.Members[0].File, edit.Edit{Start: at, End: at, Text: text})
+			m.files.edit(c.Members[0].File, udiff.Edit{Start: at, End: at, New: text})
 		}
 	}
 	if m.usesProvider {
@@ -178,8 +172,8 @@ func (m *moduleRewrite) run(upTo int) {
 
 // addMovedBlocks takes each index to the key that keyed_count starts it with.
 func (m *moduleRewrite) addMovedBlocks(upTo int) {
-	counted := func(c *conversion) []*config.Member {
-		return filter(c.Members, func(member *config.Member) bool { return c.Naming == nil && member.HasCount() })
+	counted := func(c *conversion) []*facts.Member {
+		return filter(c.Members, func(member *facts.Member) bool { return !c.HasNames() && member.HasCount() })
 	}
 	members := 0
 	for _, c := range m.conversions {
@@ -195,15 +189,19 @@ func (m *moduleRewrite) addMovedBlocks(upTo int) {
 	for _, c := range m.conversions {
 		for _, member := range counted(c) {
 			c.covers = max(upTo, c.Longest)
-			names := namesOf(member.Block.Block)
+			kind, name, _ := strings.Cut(member.Address, ".")
 			for i := range c.covers {
-				from := address.Relative{{Type: names[0], Name: names[1], Key: address.Index(i)}}
+				from := address.Relative{{Type: kind, Name: name, Key: address.Index(i)}}
 				if !slices.ContainsFunc(m.Moves, func(older address.MovedBlock) bool { return slices.Equal(older.From, from) }) {
-					blocks = append(blocks, address.MovedBlock{From: from, To: address.Relative{{Type: names[0], Name: names[1], Key: address.Name(fmt.Sprint(i))}}})
+					blocks = append(blocks, address.MovedBlock{From: from, To: address.Relative{{Type: kind, Name: name, Key: address.Name(fmt.Sprint(i))}}})
 				}
 			}
 		}
 	}
-	m.files.add(m.Module, filepath.Join(m.Dir, "moved.tf"),
+	m.files.add(m.Module.Module, "moved.tf",
 		"# These blocks take objects that were created under count to their keys.\n# Keep them until every state that uses this module has applied them.\n"+address.Format(blocks))
+}
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !keep(one) })
 }

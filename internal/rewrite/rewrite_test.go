@@ -1,6 +1,7 @@
 package rewrite_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -14,58 +15,82 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config/configtest"
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
 )
 
+// A choice is an entry in an archive's decisions.json, which has them by the family's first
+// block. A family with no entry gets numbers.
 type choice struct {
-	To                         string
-	Paths                      []string
-	HasSecrets, SometimesEmpty bool
-	Longest                    int
-	Moves                      map[string]string
-	Slots                      map[string]int
+	decision.Decision
+	// Moves and Slots are for the planned state.
+	Moves map[string]string
+	Slots map[string]int
 }
 
+// Each archive has a configuration, and under want/ the files that change and a report.
 func TestArchives(t *testing.T) {
-	configtest.Golden(t, func(t *testing.T, tree *config.Tree) (files []txtar.File) {
-		choices := map[string]choice{}
-		if text, err := os.ReadFile("decisions.json"); err == nil {
-			if err := json.Unmarshal(text, &choices); err != nil {
-				t.Fatal(err)
-			}
-		}
-		families, options := rewrite.Survey(tree), rewrite.Options{UpTo: 1}
-		for _, f := range families {
-			c := choices[f.Members[0].Address]
-			if f.Longest = c.Longest; c.To != "" && f.WhyNoNames() != "" {
-				f.Left = f.WhyNoNames()
-			} else if c.To != "" {
-				f.Naming = &rewrite.Naming{Paths: c.Paths, HasSecrets: c.HasSecrets, Plain: c.To == "plain", SometimesEmpty: c.SometimesEmpty}
-			}
-			for _, from := range slices.Sorted(maps.Keys(c.Moves)) {
-				a, _ := address.Parse(from)
-				b, _ := address.Parse(c.Moves[from])
-				options.Moves = append(options.Moves, address.Move{From: a, To: b})
-			}
-			if c.Slots != nil {
-				options.Slots = append(options.Slots, rewrite.SlotsImport{Family: f, Indexes: c.Slots})
-			}
-		}
-		result := rewrite.Rewrite(tree, families, options)
-		var report strings.Builder
-		for _, f := range families {
-			if f.Left != "" {
-				fmt.Fprintf(&report, "%s is left: %s\n", f.Members[0].Address, f.Left)
-				continue
-			}
-			fmt.Fprintf(&report, "%s has keys from %s\n", f.Members[0].Address, result.Converted[f].Keys)
-			for _, remark := range result.Converted[f].FollowsPosition {
-				fmt.Fprintf(&report, "  %s:%d: %s\n", remark.File, remark.Line, remark.Text)
-			}
+	configtest.Golden(t, func(t *testing.T, source *config.Tree) (files []txtar.File) {
+		decisions, options := decide(t, facts.OfTree(source))
+		result, err := rewrite.Rewrite(decisions, options)
+		if err != nil {
+			t.Fatal(err)
 		}
 		for _, change := range result.Changes {
 			files = append(files, txtar.File{Name: change.Path, Data: change.After})
 		}
-		return append(files, txtar.File{Name: "report", Data: []byte(report.String())})
+		return append(files, txtar.File{Name: "report", Data: []byte(report(decisions, result))})
 	})
+}
+
+func decide(t *testing.T, tree *facts.Tree) (decision.Set, rewrite.Options) {
+	choices := map[string]choice{}
+	if text, err := os.ReadFile("decisions.json"); err == nil {
+		if err := json.Unmarshal(text, &choices); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var all []decision.Decision
+	obstacles, options := rewrite.FindObstacles(tree), rewrite.Options{UpTo: 1}
+	for _, f := range tree.Families() {
+		c := choices[f.ID().Block]
+		c.Family, c.To = f, cmp.Or(c.To, decision.Numbers)
+		if why := obstacles.ToAny[f.ID()]; why != "" {
+			c.Decision = c.Refused(why)
+		} else if why := obstacles.ToNames[f.ID()]; why != "" && c.HasNames() {
+			c.Decision = c.Refused(why)
+		}
+		all = append(all, c.Decision)
+		for _, from := range slices.Sorted(maps.Keys(c.Moves)) {
+			options.Moves = append(options.Moves, address.Move{From: parse(t, from), To: parse(t, c.Moves[from])})
+		}
+		if c.Slots != nil {
+			options.Slots = append(options.Slots, rewrite.SlotsImport{Family: f.ID(), Indexes: c.Slots})
+		}
+	}
+	return decision.NewSet(tree, all), options
+}
+
+func parse(t *testing.T, text string) address.Address {
+	at, err := address.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return at
+}
+
+func report(decisions decision.Set, result rewrite.Result) string {
+	var text strings.Builder
+	for _, d := range decisions.All {
+		if !d.Converts() {
+			fmt.Fprintf(&text, "%s is left: %s\n", d.ID().Block, d.Refusal)
+			continue
+		}
+		fmt.Fprintf(&text, "%s has keys from %s\n", d.ID().Block, result.Converted[d.ID()].Keys)
+		for _, remark := range result.Converted[d.ID()].FollowsPosition {
+			fmt.Fprintf(&text, "  %s:%d: %s\n", remark.File, remark.Line, remark.Text)
+		}
+	}
+	return text.String()
 }

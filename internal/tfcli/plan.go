@@ -18,16 +18,15 @@ import (
 )
 
 // Plan makes a plan and reads it.
-func (c CLI) Plan(ctx context.Context, args []string) (*plan.Plan, error) {
-	return c.withPlanFile(ctx, args, func(file string) error {
-		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"}, args, []string{"-out=" + file})...)
-		failure, failed := errors.AsType[Failure](err)
-		if failed && strings.Contains(failure.Output, "Saving a generated plan is currently not supported") {
+func (c CLI) Plan(ctx context.Context, moreArgs []string) (*plan.Plan, error) {
+	return c.withPlanFile(ctx, func(file string) error {
+		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"}, c.Args, moreArgs, []string{"-out=" + file})...)
+		if errors.Is(err, errNoSavedPlans) {
 			return message.Error("This backend plans remotely, and cannot save a plan here.",
 				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
 		}
 		// With -detailed-exitcode, which may come from the environment, 2 is success.
-		if failed && failure.status == 2 {
+		if f, failed := errors.AsType[failure](err); failed && f.status == 2 {
 			if _, missing := os.Stat(file); missing == nil {
 				return nil
 			}
@@ -36,9 +35,9 @@ func (c CLI) Plan(ctx context.Context, args []string) (*plan.Plan, error) {
 	})
 }
 
-// Show reads a saved plan. args may hold the variables that it was made with.
-func (c CLI) Show(ctx context.Context, saved io.Reader, args []string) (*plan.Plan, error) {
-	return c.withPlanFile(ctx, args, func(file string) error {
+// Show reads a saved plan. Args may hold the variables that it was made with.
+func (c CLI) Show(ctx context.Context, saved io.Reader) (*plan.Plan, error) {
+	return c.withPlanFile(ctx, func(file string) error {
 		content, err := io.ReadAll(io.LimitReader(saved, limit.PlanBytes))
 		if err != nil {
 			return err
@@ -49,7 +48,7 @@ func (c CLI) Show(ctx context.Context, saved io.Reader, args []string) (*plan.Pl
 
 // withPlanFile reads the saved plan that fill writes. A plan holds secrets, so
 // it is kept in a folder that only the user can open, and always removed.
-func (c CLI) withPlanFile(ctx context.Context, args []string, fill func(file string) error) (p *plan.Plan, err error) {
+func (c CLI) withPlanFile(ctx context.Context, fill func(file string) error) (p *plan.Plan, err error) {
 	dir, err := os.MkdirTemp("", "keyed-plan-")
 	if err != nil {
 		return nil, err
@@ -59,7 +58,7 @@ func (c CLI) withPlanFile(ctx context.Context, args []string, fill func(file str
 	if err := fill(file); err != nil {
 		return nil, err
 	}
-	err = withVariables(args, func(variables []string) (err error) {
+	err = c.withVariables(func(variables []string) (err error) {
 		p, err = c.show(ctx, file, variables)
 		return err
 	})
@@ -69,15 +68,15 @@ func (c CLI) withPlanFile(ctx context.Context, args []string, fill func(file str
 // withVariables runs a command other than plan. It needs the plan's variables if
 // they decide a module's source or hold a passphrase, but older CLIs reject those
 // flags. So they are given only after a failure without them.
-func withVariables(planArgs []string, run func(variables []string) error) error {
+func (c CLI) withVariables(run func(variables []string) error) error {
 	fromEnvironment, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_plan")) // The CLI reports a malformed one.
-	variables, _ := SplitVariables(slices.Concat(fromEnvironment, planArgs))
+	variables, _ := SplitVariables(slices.Concat(fromEnvironment, c.Args))
 	err := run(nil)
-	if _, failed := errors.AsType[Failure](err); !failed || len(variables) == 0 {
+	if !errors.Is(err, ErrFailed) || len(variables) == 0 {
 		return err
 	}
 	second := run(variables)
-	if failure, failed := errors.AsType[Failure](second); failed && strings.Contains(failure.Output, "flag provided but not defined") {
+	if errors.Is(second, errUnknownFlag) {
 		return err
 	}
 	return second
@@ -112,7 +111,7 @@ func (c CLI) show(ctx context.Context, file string, variables []string) (*plan.P
 	// Failing to read the plan also breaks the CLI's pipe, so the CLI's own failure is
 	// the cause only if it printed an error.
 	runErr := <-finished
-	if failure, ok := errors.AsType[Failure](runErr); ok && failure.Output != "" || errors.Is(runErr, ErrInterrupted) || readErr == nil {
+	if f, ok := errors.AsType[failure](runErr); ok && f.output != "" || errors.Is(runErr, ErrInterrupted) || readErr == nil {
 		return p, runErr
 	}
 	return nil, fmt.Errorf("Cannot use the plan that %s showed. %w", c.Name(), readErr)

@@ -2,30 +2,27 @@ package tfcli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"os"
-	"path/filepath"
+	"errors"
 	"slices"
 	"strings"
 
-	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 // Init installs the providers that are missing. It upgrades nothing, fetches no
 // module, and leaves the backend as it was set up.
-func (c CLI) Init(ctx context.Context, planArgs []string) error {
-	_, err := c.output(ctx, planArgs, "init", "-input=false", "-no-color", "-backend=false", "-get=false")
+func (c CLI) Init(ctx context.Context) error {
+	_, err := c.output(ctx, "init", "-input=false", "-no-color", "-backend=false", "-get=false")
 	return err
 }
 
 // output runs a command, with the plan's variables if it needs them, and returns
 // what it prints.
-func (c CLI) output(ctx context.Context, planArgs []string, command ...string) ([]byte, error) {
+func (c CLI) output(ctx context.Context, command ...string) ([]byte, error) {
 	var printed bytes.Buffer
-	err := withVariables(planArgs, func(variables []string) error {
+	err := c.withVariables(func(variables []string) error {
 		printed.Reset()
 		return c.run(ctx, &printed, slices.Concat(command, variables)...)
 	})
@@ -33,10 +30,12 @@ func (c CLI) output(ctx context.Context, planArgs []string, command ...string) (
 }
 
 // Workspaces counts the workspaces of the backend.
-func (c CLI) Workspaces(ctx context.Context, planArgs []string) (int, error) {
-	list, err := c.output(ctx, planArgs, "workspace", "list", "-no-color")
-	if err != nil && strings.Contains(err.Error(), "not supported") {
+func (c CLI) Workspaces(ctx context.Context) (int, error) {
+	list, err := c.output(ctx, "workspace", "list", "-no-color")
+	if errors.Is(err, errNoWorkspaces) {
 		return 1, nil // Such a backend has just the one.
+	} else if err != nil {
+		return 0, err
 	}
 	count := 0
 	for line := range strings.Lines(string(list)) {
@@ -44,19 +43,13 @@ func (c CLI) Workspaces(ctx context.Context, planArgs []string) (int, error) {
 			count++
 		}
 	}
-	return count, err
-}
-
-// Workspace returns the name of the workspace that a command run here would use.
-func Workspace() string {
-	selected, _ := os.ReadFile(filepath.Join(config.DataDir("."), "environment"))
-	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
+	return count, nil
 }
 
 // StateVersion returns the serial and lineage that identify the current version of the
 // state. The lineage is empty if there is no state.
-func (c CLI) StateVersion(ctx context.Context, planArgs []string) (serial uint64, lineage string, err error) {
-	pulled, err := c.output(ctx, planArgs, "state", "pull")
+func (c CLI) StateVersion(ctx context.Context) (serial uint64, lineage string, err error) {
+	pulled, err := c.output(ctx, "state", "pull")
 	var state struct {
 		Serial  uint64
 		Lineage string

@@ -1,4 +1,4 @@
-// Package tfcli runs the user's terraform or tofu in the current directory, with
+// Package tfcli runs the user's terraform or tofu with
 // the user's environment. terraform-exec cannot: it passes on no arbitrary
 // arguments, and drops TF_WORKSPACE, so it would plan the wrong workspace.
 package tfcli
@@ -8,101 +8,100 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// LockFile is where init records the providers that it chose.
-const LockFile = ".terraform.lock.hcl"
-
 // ErrInterrupted is the error once the context is cancelled.
 var ErrInterrupted = message.Error("Interrupted.", "Run the command again to start over.")
 
-// A CLI is terraform, tofu or a wrapper around one of them.
-type CLI struct{ path string }
+// A CLI is terraform, tofu or a wrapper around one of them, and where it runs.
+type CLI struct {
+	// Path is absolute. If the program was not found, Missing says so.
+	Path    string
+	Missing error
+	// Dir is the root module's folder, and Workspace the one that is selected there.
+	Dir, Workspace string
+	// Args are for plan.
+	Args []string
+}
 
-// Find returns the chosen program, or else the CLI that the folder is for.
-func Find(chosen string) (CLI, error) {
-	candidates := []string{"terraform", "tofu"}
-	if chosen != "" {
-		candidates = []string{chosen}
-	} else if FolderDialect() == config.OpenTofu {
-		slices.Reverse(candidates)
-	}
-	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return CLI{path}, nil
+// Find returns the first of the programs that is installed.
+func Find(programs []string) CLI {
+	for _, program := range programs {
+		if path, err := exec.LookPath(program); err == nil {
+			path, err = filepath.Abs(path)
+			return CLI{Path: path, Missing: err}
 		}
 	}
-	return CLI{}, message.Error(fmt.Sprintf("Cannot find %s to run.", message.Alternatives(candidates)), "Install it, or give its path with --cli.")
-}
-
-// FolderDialect guesses the CLI from the files in the current directory.
-func FolderDialect() config.Dialect {
-	own, _ := filepath.Glob("*.tofu")
-	lock, _ := os.ReadFile(LockFile)
-	if bytes.Contains(lock, []byte("registry.opentofu.org")) || len(own) > 0 && !bytes.Contains(lock, []byte("registry.terraform.io")) {
-		return config.OpenTofu
-	}
-	return config.Terraform
-}
-
-// Path is the program's absolute path.
-func (c CLI) Path() string {
-	if absolute, err := filepath.Abs(c.path); err == nil {
-		return absolute
-	}
-	return c.path
+	return CLI{Missing: message.Error("Cannot find "+message.Alternatives(programs)+" to run.", "Install it, or give its path with --cli.")}
 }
 
 // Name is what to call the CLI in a message.
-func (c CLI) Name() string { return filepath.Base(c.path) }
+func (c CLI) Name() string { return filepath.Base(c.Path) }
 
-// Dialect asks the CLI which one it is, since its name may be a wrapper's.
-func (c CLI) Dialect(ctx context.Context) config.Dialect {
+// Identify asks the CLI which one it is, since its name may be a wrapper's.
+func (c CLI) Identify(ctx context.Context) (_ config.Dialect, known bool) {
 	switch strings.TrimSuffix(c.Name(), ".exe") {
 	case "tofu":
-		return config.OpenTofu
+		return config.OpenTofu, true
 	case "terraform":
-		if target, err := filepath.EvalSymlinks(c.path); err == nil && filepath.Base(target) == c.Name() {
-			return config.Terraform
+		if target, err := filepath.EvalSymlinks(c.Path); err == nil && filepath.Base(target) == c.Name() {
+			return config.Terraform, true
 		}
 	}
 	var version bytes.Buffer
 	_ = c.run(ctx, &version, "version") // A wrapper may not pass that on.
-	switch {
-	case strings.Contains(version.String(), "OpenTofu v"):
-		return config.OpenTofu
-	case strings.Contains(version.String(), "Terraform v"):
-		return config.Terraform
-	default:
-		return FolderDialect()
+	if strings.Contains(version.String(), "OpenTofu v") {
+		return config.OpenTofu, true
 	}
+	return config.Terraform, strings.Contains(version.String(), "Terraform v")
 }
 
-// A Failure is a command that the CLI ran and did not finish.
-type Failure struct {
+// A failure is a command that the CLI ran and did not finish.
+type failure struct {
 	command string
-	// Output is what it wrote to standard error.
-	Output string
+	// output is what it wrote to standard error.
+	output string
 	status int
 	cause  error
 }
 
-func (f Failure) Error() string {
-	return fmt.Sprintf("%s failed (%s).\n\n%s", f.command, f.cause, f.Output)
+// ErrFailed matches every command that the CLI ran and did not finish, under errors.Is.
+// The others match some of those, by what the CLI printed.
+var (
+	ErrFailed         = symptom("")
+	ErrNotInitialised = symptom(" init")
+	errNoSavedPlans   = symptom("Saving a generated plan is currently not supported")
+	errNoWorkspaces   = symptom("not supported")
+	errUnknownFlag    = symptom("flag provided but not defined")
+)
+
+// A symptom is a text in a failure's output.
+type symptom string
+
+func (s symptom) Error() string { return string(s) }
+
+func (f failure) Is(target error) bool {
+	s, ok := target.(symptom)
+	return ok && strings.Contains(f.output, string(s))
+}
+
+func (f failure) Error() string {
+	return fmt.Sprintf("%s failed (%s).\n\n%s", f.command, f.cause, f.output)
 }
 
 func (c CLI) run(ctx context.Context, stdout io.Writer, args ...string) error {
+	if c.Missing != nil {
+		return c.Missing
+	}
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, c.path, args...)
-	cmd.Stdout, cmd.Stderr = stdout, &stderr
+	cmd := exec.CommandContext(ctx, c.Path, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, stdout, &stderr
 	done := interruptOnce(ctx, cmd)
 	err := cmd.Run()
 	done()
@@ -112,6 +111,6 @@ func (c CLI) run(ctx context.Context, stdout io.Writer, args ...string) error {
 	case err == nil:
 		return nil
 	default:
-		return Failure{c.Name() + " " + args[0], strings.TrimSpace(stderr.String()), cmd.ProcessState.ExitCode(), err}
+		return failure{c.Name() + " " + args[0], strings.TrimSpace(stderr.String()), cmd.ProcessState.ExitCode(), err}
 	}
 }

@@ -1,4 +1,4 @@
-package config
+package facts
 
 import (
 	"slices"
@@ -6,84 +6,66 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 // A Family is the blocks of a module that have one instance for each item of the same
 // list, and know the item only by its position. Members may differ in the conditions
 // that switch them on, as in count = var.create ? length(var.users) : 0.
 type Family struct {
-	// Size is how many instances a member has when it is switched on.
+	Module *Module
+	// Size is how many instances a member has when it is switched on. It is nil for a
+	// block whose keys hold positions in a way that is not understood.
 	Size Expression
 	// List is L if Size is just length(L), and otherwise nil.
 	List    Expression
 	Members []*Member
+	// Widest are the members with the weakest conditions: whenever any member is
+	// switched on, one of these is.
+	Widest []*Member
+	// Parts are what the members look up by index besides the element of List, if it
+	// can be known before they exist.
+	Parts []Expression
 }
+
+// A FamilyID names a family by its module's folder and its first member.
+type FamilyID struct{ Dir, Block string }
+
+// ID returns what identifies the family.
+func (f *Family) ID() FamilyID { return FamilyID{f.Module.Dir, f.Members[0].Address} }
 
 // A Member is a resource or module call in a family.
 type Member struct {
-	*Block
+	*config.Block
+	Family *Family
 	// Repeat is its count, or its for_each with the keys "0", "1" and so on.
 	Repeat *hclsyntax.Attribute
 	repetition
+	// Indexes are the references to its instance's index.
+	Indexes []Site
 	// Lookups are the places where it takes something from a list by its index.
-	Lookups []IndexLookup
+	Lookups []Lookup
 }
 
 // HasCount reports whether the member is under count, and not for_each.
 func (m *Member) HasCount() bool { return m.Repeat.Name == "count" }
 
 // IsIndex reports whether a reference in the member is to the instance's index.
-func (m *Member) IsIndex(s Site) bool {
+func (m *Member) IsIndex(r Ref) bool {
+	index := "each.key"
 	if m.HasCount() {
-		return s.Is("count", "index")
+		index = "count.index"
 	}
-	return s.Is("each", "key")
+	return r.Kind == ToInstance && r.Name == index && len(r.Steps) == 0
 }
 
-// An IndexLookup is an expression such as list[count.index] or element(list,
-// count.index).
-type IndexLookup struct {
-	Expression
-	Collection, Index Expression
-	// Site is the count.index or each.key inside the lookup. The lookup itself is
-	// Site.Parents[Level].
-	Site  Site
-	Level int
+// Follows reports whether the member repeats over another member's instances.
+func (m *Member) Follows() bool {
+	return m.Leader != m.Block && slices.ContainsFunc(m.Family.Members, func(other *Member) bool { return other.Block == m.Leader })
 }
 
-// IsPlain reports whether the index is just count.index or each.key, with no arithmetic.
-func (l IndexLookup) IsPlain() bool { return Unwrap(l.Index) == Expression(l.Site.ScopeTraversalExpr) }
-
-// Wraps reports whether it starts over at the end of a list that is too short.
-func (l IndexLookup) Wraps() bool {
-	_, isElement := CallTo(l.Expression, "element")
-	return isElement || slices.ContainsFunc(l.Site.Parents[:l.Level], func(parent hclsyntax.Node) bool {
-		operation, ok := parent.(*hclsyntax.BinaryOpExpr)
-		return ok && operation.Op == hclsyntax.OpModulo
-	})
-}
-
-// LookupAround returns the innermost lookup that has a reference in its index.
-func LookupAround(s Site) (IndexLookup, bool) {
-	inner := hclsyntax.Node(s.ScopeTraversalExpr)
-	for level, parent := range s.Parents {
-		e, _ := parent.(Expression)
-		collection, index, ok := Lookup(e)
-		if arguments, isCall := CallTo(e, "lookup"); isCall && len(arguments) > 1 {
-			collection, index, ok = arguments[0], arguments[1], true
-		}
-		if ok && hclsyntax.Node(index) == inner {
-			return IndexLookup{e, collection, index, s, level}, true
-		}
-		if _, isScope := parent.(hclsyntax.ChildScope); !isScope {
-			inner = parent
-		}
-	}
-	return IndexLookup{}, false
-}
-
-// Families returns the module's families, in the order of their first members.
-func (m *Module) Families() []*Family {
+func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 	var all []*Family
 	bySize := map[string]*Family{}
 	for _, b := range m.Blocks {
@@ -95,20 +77,32 @@ func (m *Module) Families() []*Family {
 		if member.IndexKeyed != nil {
 			list = member.IndexKeyed.List
 		}
-		if counted, _ := m.BlockOf(PlainReference(list)); counted == b {
+		if m.Target(RefIn(list)) == b {
 			continue // A cycle, which the CLI rejects.
 		}
-		size := m.describeSize(member.size, list)
+		size := m.Bare(member.size)
+		if list != nil {
+			size = "length of " + m.Canonical(list)
+		}
 		if bySize[size] == nil {
-			bySize[size] = &Family{Size: member.size, List: list}
+			bySize[size] = &Family{Module: m, Size: member.size, List: list}
 			all = append(all, bySize[size])
 		}
 		bySize[size].Members = append(bySize[size].Members, member)
 	}
-	return slices.DeleteFunc(all, func(f *Family) bool { return !m.standsForItems(f) })
+	g := graph{}
+	all = g.share(slices.DeleteFunc(all, func(f *Family) bool { return !m.standsForItems(f) }))
+	for _, b := range m.Blocks {
+		if b.HasState() && g[b] == nil && m.Search().KeyedByIndex(b.Argument("for_each")) != nil {
+			g[b] = &Member{Block: b, Repeat: b.Body.Attributes["for_each"]}
+			g[b].Family = &Family{Module: m, Members: []*Member{g[b]}}
+			all = append(all, g[b].Family)
+		}
+	}
+	return all, g
 }
 
-func (m *Module) memberFor(b *Block) *Member {
+func (m *Module) memberFor(b *config.Block) *Member {
 	r, ok := m.Search().repetitionOf(b)
 	if !ok || !b.HasState() || strings.HasPrefix(b.Address, "keyed_") {
 		return nil
@@ -117,45 +111,22 @@ func (m *Module) memberFor(b *Block) *Member {
 	if member.Repeat == nil {
 		member.Repeat = b.Body.Attributes["for_each"]
 	}
-	for _, site := range Sites(b.Body) {
-		if lookup, ok := LookupAround(site); ok && member.IsIndex(site) {
+	member.Indexes = slices.DeleteFunc(slices.Clone(m.Sites(b.Body)), func(s Site) bool { return !member.IsIndex(s.Ref) })
+	for _, site := range member.Indexes {
+		if lookup, ok := LookupAround(site); ok {
 			member.Lookups = append(member.Lookups, lookup)
 		}
 	}
 	return member
 }
 
-// describeSize returns a text that is the same for sizes that are plainly equal.
-func (m *Module) describeSize(size, list Expression) string {
-	if list == nil {
-		return m.normalised(size, nil)
-	}
-	return "length of " + m.Canonical(list)
-}
-
-// Canonical writes an expression without its spaces and comments. It replaces a local
-// that is only another name for something with that thing.
-func (m *Module) Canonical(e Expression) string {
-	for s := m.Search(); ; {
-		e = Unwrap(e)
-		names := PlainReference(e)
-		if len(names) != 2 || names[0] != "local" || PlainReference(m.Locals[names[1]]) == nil || !s.Once(m.Locals[names[1]]) {
-			return m.normalised(e, nil)
-		}
-		e = m.Locals[names[1]]
-	}
-}
-
 // listOfLength returns L for length(L). A map is as long as its keys and its values.
 func (m *Module) listOfLength(size Expression) Expression {
-	arguments, ok := CallTo(size, "length")
+	arguments, ok := config.CallTo(size, "length")
 	if !ok {
 		return nil
 	}
-	if inner, ok := CallTo(Unwrap(arguments[0]), "keys", "values"); ok {
-		arguments = inner
-	}
-	return Unwrap(arguments[0])
+	return Unwrap(inside(Unwrap(arguments[0]), "keys", "values"))
 }
 
 // standsForItems reports whether the blocks' instances stand for distinct items. They do
@@ -168,29 +139,27 @@ func (m *Module) standsForItems(f *Family) bool {
 		// A block that uses the index only in a label, such as "seat-${count.index}",
 		// takes nothing from the list but its length.
 		return slices.ContainsFunc(f.Members, func(member *Member) bool {
-			return len(member.Lookups) > 0 || !slices.ContainsFunc(Sites(member.Body), member.IsIndex)
+			return len(member.Lookups) > 0 || len(member.Indexes) == 0
 		})
 	}
 	// The count may be a variable of its own, as it must be for a list of unknown IDs.
 	// But a list that element() cycles through is a shared pool, not the items, unless
 	// the count is named after it, as subnet_count is after subnets.
-	number := PlainReference(f.Size)
-	return !m.isConstant(f.Size) && slices.ContainsFunc(f.Members, func(member *Member) bool {
-		return slices.ContainsFunc(member.Lookups, func(l IndexLookup) bool {
-			list := PlainReference(l.Collection)
+	number := PlainNames(f.Size)
+	return m.Search().varies(f.Size) && slices.ContainsFunc(f.Members, func(member *Member) bool {
+		return slices.ContainsFunc(member.Lookups, func(l Lookup) bool {
+			list := PlainNames(l.Collection)
 			named := len(number) > 1 && len(list) > 1 && strings.Contains(number[len(number)-1], strings.TrimSuffix(list[len(list)-1], "s"))
 			return l.IsPlain() && (!l.Wraps() || named) && !m.isMadeFromFixedCount(l.Collection)
 		})
 	})
 }
 
-// isConstant reports whether a size is made only of literal numbers, even if a condition
-// chooses between them.
-func (m *Module) isConstant(size Expression) bool { return !m.Search().varies(size) }
-
+// varies reports whether a size is made of more than literal numbers, whatever
+// condition chooses between them.
 func (s Search) varies(size Expression) bool {
 	return s.MayBe(size, func(e Expression) bool {
-		operands, isCall := CallTo(e, "length", "range", "max", "min")
+		operands, isCall := config.CallTo(e, "length", "range", "max", "min")
 		if operation, ok := e.(*hclsyntax.BinaryOpExpr); ok {
 			operands = []Expression{operation.LHS, operation.RHS}
 		} else if !isCall {
@@ -216,7 +185,7 @@ func (m *Module) ListsCounted(size Expression) []Expression { return m.Search().
 
 func (s Search) listsCounted(size Expression) (lists []Expression) {
 	s.MayBe(size, func(e Expression) bool {
-		operands, _ := CallTo(e, "max", "min", "try", "coalesce", "ceil", "floor", "sum", "nonsensitive", "tonumber")
+		operands, _ := config.CallTo(e, "max", "min", "try", "coalesce", "ceil", "floor", "sum", "nonsensitive", "tonumber")
 		switch t := e.(type) {
 		case *hclsyntax.BinaryOpExpr:
 			if t.Op.Type == cty.Number {
@@ -225,11 +194,11 @@ func (s Search) listsCounted(size Expression) (lists []Expression) {
 		case *hclsyntax.TupleConsExpr:
 			operands = t.Exprs
 		}
-		if arguments, ok := CallTo(e, "length"); ok && !s.fork().IsFixedCount(arguments[0]) {
+		if arguments, ok := config.CallTo(e, "length"); ok && !s.fork().IsFixedCount(arguments[0]) {
 			lists = append(lists, arguments[0])
 		}
 		// min(1, n) is a switch.
-		if _, isMin := CallTo(e, "min"); isMin && slices.ContainsFunc(operands, func(operand Expression) bool { return isNumber(operand, 1) }) {
+		if IsCallTo(e, "min") && slices.ContainsFunc(operands, func(operand Expression) bool { return isNumber(operand, 1) }) {
 			return false
 		}
 		for _, operand := range operands {

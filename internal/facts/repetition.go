@@ -1,11 +1,12 @@
-package config
+package facts
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 // A repetition is a count or for_each, split into a size and the conditions that switch
@@ -18,7 +19,7 @@ type repetition struct {
 	// SizeName is the local that holds the size, if one does.
 	SizeName string
 	// Leader is set if the block repeats over another block's instances.
-	Leader *Block
+	Leader *config.Block
 	// IndexKeyed is set for a for_each.
 	IndexKeyed *IndexKeyed
 }
@@ -29,23 +30,6 @@ type IndexKeyed struct {
 	// HoldsItems is set if each.value is the list's item, unchanged. IsSet is set if
 	// for_each is a set, so that each.value is the key.
 	HoldsItems, IsSet bool
-}
-
-// Unwrap removes the parentheses and the quotes around a lone interpolation.
-func Unwrap(e Expression) Expression {
-	switch t := e.(type) {
-	case *hclsyntax.ParenthesesExpr:
-		return Unwrap(t.Expression)
-	case *hclsyntax.TemplateWrapExpr:
-		return Unwrap(t.Wrapped)
-	default:
-		return e
-	}
-}
-
-func isNumber(e Expression, n int64) bool {
-	literal, ok := Unwrap(e).(*hclsyntax.LiteralValueExpr)
-	return ok && literal.Val.RawEquals(cty.NumberIntVal(n))
 }
 
 // Switch splits an on/off conditional, such as "c ? x : 0" or "c ? x : {}", into c and
@@ -62,7 +46,7 @@ func Switch(e Expression) (condition, whenOn Expression, negated, ok bool) {
 	return nil, nil, false, false
 }
 
-func (s Search) repetitionOf(b *Block) (repetition, bool) {
+func (s Search) repetitionOf(b *config.Block) (repetition, bool) {
 	if count := b.Argument("count"); s.Once(count) {
 		return s.splitRepetition(count), true
 	}
@@ -80,16 +64,16 @@ func (s Search) splitRepetition(e Expression) repetition {
 	e = Unwrap(e)
 	on := func(r repetition, conditions ...string) repetition {
 		// In "length(L) > 0 ? length(L) : 0" the condition changes nothing.
-		size := s.normalised(r.size, nil)
+		size := s.Bare(r.size)
 		r.Conditions = append(r.Conditions, slices.DeleteFunc(conditions, func(c string) bool { return c == size+">0" || c == size+"!=0" })...)
 		return r
 	}
 	if condition, whenOn, negated, ok := Switch(e); ok {
 		return on(s.splitRepetition(whenOn), s.conjuncts(condition, negated)...)
 	}
-	if names := PlainReference(e); len(names) == 2 && names[0] == "local" && s.Once(s.Locals[names[1]]) {
-		r := s.splitRepetition(s.Locals[names[1]])
-		r.SizeName = cmp.Or(r.SizeName, names[1])
+	if definition := s.localIn(e); s.Once(definition) {
+		r := s.splitRepetition(definition)
+		r.SizeName = cmp.Or(r.SizeName, RefIn(e).Name)
 		return r
 	}
 	if product, ok := e.(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply {
@@ -99,10 +83,10 @@ func (s Search) splitRepetition(e Expression) repetition {
 			}
 		}
 	}
-	if arguments, ok := CallTo(e, "try"); ok && len(arguments) == 2 && isNumber(arguments[1], 0) {
-		return on(s.splitRepetition(arguments[0]), "can "+s.normalised(arguments[0], nil))
+	if arguments, ok := config.CallTo(e, "try"); ok && len(arguments) == 2 && isNumber(arguments[1], 0) {
+		return on(s.splitRepetition(arguments[0]), "can "+s.Bare(arguments[0]))
 	}
-	if arguments, ok := CallTo(e, "nonsensitive"); ok {
+	if arguments, ok := config.CallTo(e, "nonsensitive"); ok {
 		return s.splitRepetition(arguments[0])
 	}
 	if leader := s.blockRepeatedOver(e); leader != nil {
@@ -117,42 +101,37 @@ func (s Search) splitRepetition(e Expression) repetition {
 }
 
 // blockRepeatedOver returns r for length(r), length(r[*].id) or r itself.
-func (s Search) blockRepeatedOver(e Expression) *Block {
-	if arguments, ok := CallTo(e, "length"); ok {
-		e = Unwrap(arguments[0])
-	}
+func (s Search) blockRepeatedOver(e Expression) *config.Block {
+	e = Unwrap(inside(e, "length"))
 	if splat, ok := e.(*hclsyntax.SplatExpr); ok {
 		e = splat.Source
 	}
-	if b, rest := s.BlockOf(PlainReference(e)); len(rest) == 0 {
-		return b
-	}
-	return nil
+	return s.BlockIn(e)
 }
 
 // conjuncts describes each part of "a && b", through locals.
 func (s Search) conjuncts(condition Expression, negated bool) []string {
 	condition = Unwrap(condition)
 	if negated {
-		return []string{"not " + s.normalised(condition, nil)}
+		return []string{"not " + s.Bare(condition)}
 	}
 	if both, ok := condition.(*hclsyntax.BinaryOpExpr); ok && both.Op == hclsyntax.OpLogicalAnd {
 		return slices.Concat(s.conjuncts(both.LHS, false), s.conjuncts(both.RHS, false))
 	}
-	if names := PlainReference(condition); len(names) == 2 && names[0] == "local" && s.Once(s.Locals[names[1]]) {
-		return s.conjuncts(s.Locals[names[1]], false)
+	if definition := s.localIn(condition); s.Once(definition) {
+		return s.conjuncts(definition, false)
 	}
-	return []string{s.normalised(condition, nil)}
+	return []string{s.Bare(condition)}
 }
 
 // indexKeyed recognises a map or set whose keys are exactly a list's positions.
 func (s Search) indexKeyed(e Expression) *IndexKeyed {
-	if arguments, ok := CallTo(e, "zipmap"); ok && len(arguments) == 2 {
+	if arguments, ok := config.CallTo(e, "zipmap"); ok && len(arguments) == 2 {
 		if list := s.positionsOf(arguments[0]); list != nil {
 			return &IndexKeyed{List: list, HoldsItems: s.Canonical(list) == s.Canonical(arguments[1])}
 		}
 	}
-	if arguments, ok := CallTo(e, "toset"); ok {
+	if arguments, ok := config.CallTo(e, "toset"); ok {
 		if loop, ok := Unwrap(arguments[0]).(*hclsyntax.ForExpr); ok && s.keyedByPosition(loop, loop.ValExpr) != nil {
 			return &IndexKeyed{List: s.keyedByPosition(loop, loop.ValExpr), IsSet: true}
 		}
@@ -165,21 +144,18 @@ func (s Search) indexKeyed(e Expression) *IndexKeyed {
 	if list == loop.CollExpr {
 		return &IndexKeyed{List: list, HoldsItems: IsNamed(loop.ValVar)(Unwrap(loop.ValExpr))}
 	}
-	collection, index, ok := Lookup(Unwrap(loop.ValExpr))
+	collection, index, ok := SplitLookup(Unwrap(loop.ValExpr))
 	return &IndexKeyed{List: list, HoldsItems: ok && IsNamed(loop.ValVar)(index) && s.Canonical(collection) == s.Canonical(list)}
 }
 
 // keyedByPosition returns the list that a for expression goes through, if it leaves
 // nothing out and the key is just the position.
 func (s Search) keyedByPosition(loop *hclsyntax.ForExpr, key Expression) Expression {
-	if arguments, ok := CallTo(Unwrap(key), "tostring"); ok {
-		key = arguments[0]
-	}
-	switch key = Unwrap(key); {
+	switch key = Unwrap(inside(Unwrap(key), "tostring")); {
 	case loop.CondExpr != nil:
 	case IsNamed(loop.ValVar)(key):
 		return s.positionsOf(loop.CollExpr)
-	case IsNamed(loop.KeyVar)(key) && s.Module.Search().IsList(loop.CollExpr):
+	case IsNamed(loop.KeyVar)(key) && s.ShapeOf(loop.CollExpr) == List:
 		return loop.CollExpr
 	}
 	return nil
@@ -187,14 +163,14 @@ func (s Search) keyedByPosition(loop *hclsyntax.ForExpr, key Expression) Express
 
 // positionsOf returns L for range(length(L)).
 func (s Search) positionsOf(e Expression) Expression {
-	bounds, _ := CallTo(Unwrap(e), "range")
+	bounds, _ := config.CallTo(Unwrap(e), "range")
 	if len(bounds) == 2 && isNumber(bounds[0], 0) {
 		bounds = bounds[1:]
 	}
 	if len(bounds) != 1 {
 		return nil
 	}
-	if arguments, ok := CallTo(Unwrap(bounds[0]), "length"); ok && !s.Module.Search().IsFixedCount(arguments[0]) {
+	if arguments, ok := config.CallTo(Unwrap(bounds[0]), "length"); ok && !s.Module.Search().IsFixedCount(arguments[0]) {
 		return arguments[0]
 	}
 	return nil

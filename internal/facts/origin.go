@@ -1,17 +1,19 @@
-package config
+package facts
 
 import (
 	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 // MayBeUnknown reports whether a part of each element of a list may be unknown on
 // the first plan of a fresh state, because it is taken from a resource. The part is
 // a path of attribute names, and is empty for the whole element.
-func (c *Call) MayBeUnknown(list Expression, path []string) bool {
-	return tracer{call: c, steps: new(int)}.trace(list, append([]string{anyElement}, path...))
+func (t *Tree) MayBeUnknown(call *config.Call, list Expression, path []string) bool {
+	return tracer{tree: t, call: call, steps: new(int)}.trace(list, append([]string{anyElement}, path...))
 }
 
 // anyElement is a step into a list.
@@ -19,7 +21,8 @@ const anyElement = "*"
 
 // A tracer follows one part of a value back to where it comes from.
 type tracer struct {
-	call *Call
+	tree *Tree
+	call *config.Call
 	// loops holds the collection that each loop variable in scope goes through.
 	loops map[string]Expression
 	// steps counts the expressions visited. It is bounded, since locals may form a
@@ -47,14 +50,12 @@ func (t tracer) trace(e Expression, path []string) bool {
 			return within(e.Exprs, path[1:])
 		}
 	case *hclsyntax.ObjectConsExpr:
-		if len(path) > 0 && !intoList && !slices.Contains(MemberNames(e), "") {
-			return within([]Expression{MemberOf(e, path[0])}, path[1:])
+		if len(path) > 0 && !intoList && config.Attributes(e)[""] == nil {
+			return within([]Expression{config.Attributes(e)[path[0]]}, path[1:])
 		}
 	case *hclsyntax.ForExpr:
-		inner := tracer{t.call, maps.Clone(t.loops), t.steps}
-		if inner.loops == nil {
-			inner.loops = map[string]Expression{}
-		}
+		inner := t.in(t.call)
+		maps.Copy(inner.loops, t.loops)
 		inner.loops[e.KeyVar], inner.loops[e.ValVar] = e.CollExpr, e.CollExpr
 		if intoList && e.KeyExpr == nil {
 			return e.CondExpr != nil && inner.trace(e.CondExpr, nil) || inner.trace(e.ValExpr, path[1:])
@@ -64,45 +65,47 @@ func (t tracer) trace(e Expression, path []string) bool {
 			return within(e.Args, path)
 		}
 	}
-	return slices.ContainsFunc(Sites(e), func(s Site) bool { return !s.IsBound() && t.traceReference(s.ScopeTraversalExpr, nil) })
+	return t.traceAll(e)
+}
+
+// in returns a tracer with no loop variables.
+func (t tracer) in(call *config.Call) tracer {
+	return tracer{t.tree, call, map[string]Expression{}, t.steps}
+}
+
+func (t tracer) traceAll(node hclsyntax.Node) bool {
+	return slices.ContainsFunc(t.tree.modules[t.call.Module].Sites(node), func(s Site) bool {
+		return s.Kind != ToLoop && t.trace(s.ScopeTraversalExpr, nil)
+	})
 }
 
 func (t tracer) traceReference(e *hclsyntax.ScopeTraversalExpr, path []string) bool {
-	m, names := t.call.Module, NamesIn(e.Traversal)
-	// After an index, all that is known is that it is some part of the whole.
-	rest := func(from int) []string {
-		if PlainReference(e) == nil {
-			return nil
-		}
-		return slices.Concat(names[from:], path)
+	m, r, root := t.tree.modules[t.call.Module], RefIn(e), e.Traversal.RootName()
+	collection, isLoop := t.loops[root]
+	if isLoop {
+		r = Ref{ToLoop, root, e.Traversal[1:]}
 	}
-	b, _ := m.BlockOf(names)
-	switch collection, isLoop := t.loops[names[0]]; {
-	case isLoop && names[0] == "each":
+	attributes, isPlain := r.Attributes()
+	if path = slices.Concat(attributes, path); !isPlain {
+		path = nil // After an index, all that is known is that it is some part of the whole.
+	}
+	switch b := m.Target(r); {
+	case isLoop && root == "each":
 		return t.trace(collection, nil)
 	case isLoop:
-		return t.trace(collection, append([]string{anyElement}, rest(1)...))
-	case len(names) < 2:
-		return false
-	case names[0] == "local":
-		return m.Locals[names[1]] != nil && tracer{call: t.call, steps: t.steps}.trace(m.Locals[names[1]], rest(2))
-	case names[0] == "var":
-		given := t.call.Parent != nil && t.call.Block.Argument(names[1]) != nil
-		return given && tracer{call: t.call.Parent, loops: t.call.repeatedOver(), steps: t.steps}.trace(t.call.Block.Argument(names[1]), rest(2))
+		return t.trace(collection, append([]string{anyElement}, path...))
+	case r.Kind == ToLocal:
+		return m.Locals[r.Name] != nil && t.in(t.call).trace(m.Locals[r.Name], path)
+	case r.Kind == ToVariable && t.call.Parent != nil && t.call.Block.Argument(r.Name) != nil:
+		caller := t.in(t.call.Parent)
+		if forEach := t.call.Block.Argument("for_each"); forEach != nil {
+			caller.loops["each"] = forEach
+		}
+		return caller.trace(t.call.Block.Argument(r.Name), path)
 	case b != nil && b.Type == "data":
 		// A data source is read while planning, unless it waits for a resource.
-		return slices.ContainsFunc(Sites(b.Body), func(s Site) bool {
-			return !s.IsBound() && tracer{call: t.call, steps: t.steps}.trace(s.ScopeTraversalExpr, nil)
-		})
+		return t.in(t.call).traceAll(b.Body)
 	default:
 		return b != nil
 	}
-}
-
-// repeatedOver makes each.value, in a module call's arguments, a loop variable.
-func (c *Call) repeatedOver() map[string]Expression {
-	if forEach := c.Block.Argument("for_each"); forEach != nil {
-		return map[string]Expression{"each": forEach}
-	}
-	return nil
 }

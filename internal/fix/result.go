@@ -1,14 +1,16 @@
-package migrate
+package fix
 
 import (
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
 )
 
-// A FixResult is what a fix found and did.
-type FixResult struct {
+// A Result is what a fix found and did.
+type Result struct {
 	// Clean is set when nothing was left, and the last plan, if any, is safe to apply.
 	Clean     bool              `json:"clean"`
 	Converted []ConvertedFamily `json:"converted"`
@@ -32,9 +34,9 @@ type FixResult struct {
 // A ConvertedFamily is blocks that now share keys.
 type ConvertedFamily struct {
 	Blocks []string `json:"blocks"`
-	// Keys is KeysNames or KeysNumbers, and From is what gives them, in the blocks' module.
-	Keys string `json:"keys"`
-	From string `json:"from"`
+	// Keys is names or numbers, and From is what gives them, in the blocks' module.
+	Keys decision.Scheme `json:"keys"`
+	From string          `json:"from"`
 	// WhyNumbers says why names were not safe, if they were considered.
 	WhyNumbers string `json:"why_numbers,omitempty"`
 	// Covers is how many indexes have moved blocks in the module.
@@ -52,10 +54,10 @@ type LeftFamily struct {
 }
 
 // blocksOf returns the members' addresses, in the first call of their module.
-func blocksOf(f *rewrite.Family) []string {
+func blocksOf(f *facts.Family) []string {
 	var blocks []string
 	for _, member := range f.Members {
-		if path := f.Calls[0].Path; len(path) > 0 {
+		if path := f.Module.Calls[0].Path; len(path) > 0 {
 			blocks = append(blocks, path.String()+"."+message.Visible(member.Address))
 		} else {
 			blocks = append(blocks, message.Visible(member.Address))
@@ -64,23 +66,23 @@ func blocksOf(f *rewrite.Family) []string {
 	return blocks
 }
 
-func (r *fixRun) result(rewritten rewrite.Result) (result FixResult, err error) {
-	result = FixResult{
+func (f Fix) result(rewritten draft) (result Result, err error) {
+	result = Result{
 		Converted: []ConvertedFamily{}, Left: []LeftFamily{}, FollowsPosition: []rewrite.Remark{}, Files: []string{},
-		StateFile: message.Visible(rewritten.StateFile), Written: len(rewritten.Changes) > 0 && !r.DryRun,
-		UsesProvider: rewritten.UsesProvider, Collections: append(match.Report{}, r.findings...),
+		StateFile: message.Visible(rewritten.StateFile), Written: len(rewritten.Changes) > 0 && !f.DryRun,
+		UsesProvider: rewritten.UsesProvider, Collections: append(match.Report{}, rewritten.findings...),
 	}
-	for _, f := range r.families {
-		if first := f.Members[0]; f.Left != "" {
-			result.Left = append(result.Left, LeftFamily{blocksOf(f), message.Visible(first.File.Path), first.File.Place(first.TypeRange.Start).Line, message.Visible(f.Left)})
+	for _, d := range rewritten.decisions.All {
+		if first := d.Members[0]; !d.Converts() {
+			result.Left = append(result.Left, LeftFamily{blocksOf(d.Family), message.Visible(first.File.Path), first.File.Place(first.TypeRange.Start).Line, message.Visible(d.Refusal)})
 			continue
 		}
-		done := rewritten.Converted[f]
-		converted := ConvertedFamily{Blocks: blocksOf(f), Keys: KeysNumbers, From: done.Keys, WhyNumbers: message.Visible(r.whyNumbers[f]), Covers: done.Covers}
-		if f.Naming != nil {
-			converted.Keys = KeysNames
+		done := rewritten.Converted[d.ID()]
+		converted := ConvertedFamily{Blocks: blocksOf(d.Family), Keys: decision.Numbers, From: done.Keys, WhyNumbers: message.Visible(d.WhyNumbers), Covers: done.Covers}
+		if d.HasNames() {
+			converted.Keys = decision.Names
 		}
-		for _, o := range r.evidenceOn(f) {
+		for _, o := range rewritten.evidence.on(d) {
 			for _, gone := range o.Gone {
 				converted.Gone = append(converted.Gone, gone.Address.String())
 			}
@@ -90,9 +92,9 @@ func (r *fixRun) result(rewritten rewrite.Result) (result FixResult, err error) 
 	for _, change := range rewritten.Changes {
 		result.Files = append(result.Files, message.Visible(change.Path))
 	}
-	result.Proven, result.Clean = result.Written && !r.NoPlan, len(result.Left)+len(r.findings) == 0
-	if r.DryRun {
-		result.Diff, result.DiffFolder, err = edit.Diff(rewritten.Changes)
+	result.Proven, result.Clean = result.Written && !f.NoPlan, len(result.Left)+len(rewritten.findings) == 0
+	if f.DryRun {
+		result.Diff, result.DiffFolder, err = edit.Diff(f.Stack.Dir, rewritten.Changes)
 	}
 	return result, err
 }

@@ -1,10 +1,12 @@
-package config
+package facts
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 // A KeyTest is given an expression that makes a key, or a whole list of keys, and the
@@ -38,7 +40,7 @@ func (s Search) AnyKey(forEach Expression, test KeyTest) bool {
 // AnyElement reports whether the test holds for an expression that gives a list its elements.
 func (s Search) AnyElement(list Expression, test KeyTest) bool {
 	return s.MayBe(list, func(e Expression) bool {
-		if arguments, ok := CallTo(e, "compact", "concat", "distinct", "flatten", "sort", "tolist", "toset"); ok {
+		if arguments, ok := config.CallTo(e, "compact", "concat", "distinct", "flatten", "sort", "tolist", "toset"); ok {
 			return slices.ContainsFunc(arguments, func(argument Expression) bool { return s.AnyElement(argument, test) })
 		}
 		if loop, ok := e.(*hclsyntax.ForExpr); ok {

@@ -1,4 +1,4 @@
-package config
+package facts
 
 import (
 	"maps"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
 // A Search asks one question of an expression, and follows locals, parentheses and both
@@ -34,10 +36,11 @@ func (s Search) MayBe(e Expression, test func(Expression) bool) bool {
 	case *hclsyntax.ConditionalExpr:
 		return s.MayBe(t.TrueResult, test) || s.MayBe(t.FalseResult, test)
 	}
-	if names := PlainReference(e); len(names) > 1 && names[0] == "local" {
-		definition := s.Locals[names[1]]
-		for _, name := range names[2:] {
-			definition = MemberOf(definition, name)
+	r := RefIn(e)
+	if attributes, isPlain := r.Attributes(); r.Kind == ToLocal && isPlain {
+		definition := s.Locals[r.Name]
+		for _, name := range attributes {
+			definition = config.Attributes(definition)[name]
 		}
 		return s.Once(definition) && s.MayBe(definition, test)
 	}

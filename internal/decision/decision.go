@@ -1,0 +1,131 @@
+// Package decision says, as values, what is to become of each family. fix makes the
+// decisions, and rewrite and proof read them.
+package decision
+
+import (
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
+)
+
+// A Scheme is how a family's instances get their keys.
+type Scheme string
+
+// The schemes.
+const (
+	// Positions is count, or a for_each that is keyed by index.
+	Positions Scheme = "positions"
+	// Numbers come from a keyed_count.
+	Numbers Scheme = "numbers"
+	// Names come from the items, through keyed_set or a map's own keys.
+	Names Scheme = "names"
+	// Plain is names with no provider.
+	Plain Scheme = "plain"
+)
+
+// A Decision takes a family from Positions to another scheme, or refuses to.
+type Decision struct {
+	*facts.Family
+	To Scheme
+	// Refusal is why To is Positions. It completes "It is left because ...".
+	Refusal string
+	// WhyNumbers is why a family that might have had names does not.
+	WhyNumbers string
+	// Longest is the most instances that a member is known to have.
+	Longest int
+	// Edited is set if the family gets names, and its list has changed since it was applied.
+	Edited bool
+	Naming
+}
+
+// A Naming is how a family gets names.
+type Naming struct {
+	// Paths are the attributes that make a key, such as "name" or "owner.login". There
+	// are none for a list of strings, or for a map.
+	Paths []string
+	// HasSecrets is set if some other part of an item is sensitive.
+	HasSecrets bool
+	// SometimesEmpty is set if any instance of the module has no items.
+	SometimesEmpty bool
+	// Keys has the names in list order, by the address of the module instance.
+	Keys map[string][]string
+}
+
+// Converts reports whether the family is to be rewritten.
+func (d Decision) Converts() bool { return d.To == Numbers || d.HasNames() }
+
+// HasNames reports whether the keys are to come from the items.
+func (d Decision) HasNames() bool { return d.To == Names || d.To == Plain }
+
+// Refused returns the decision to leave the family as it is.
+func (d Decision) Refused(reason string) Decision {
+	return Decision{Family: d.Family, To: Positions, Refusal: reason}
+}
+
+// A Set has a decision for each family of a tree that was asked for.
+type Set struct {
+	Tree *facts.Tree
+	All  []Decision
+	byID map[facts.FamilyID]Decision
+}
+
+// NewSet returns a set of decisions.
+func NewSet(tree *facts.Tree, all []Decision) Set {
+	s := Set{tree, all, map[facts.FamilyID]Decision{}}
+	for _, d := range all {
+		s.byID[d.ID()] = d
+	}
+	return s
+}
+
+// Converted returns the decisions that are no refusals.
+func (s Set) Converted() []Decision {
+	return slices.DeleteFunc(slices.Clone(s.All), func(d Decision) bool { return !d.Converts() })
+}
+
+// Revised returns a set in which each decision to convert is made again.
+func (s Set) Revised(revise func(Decision) Decision) Set {
+	all := slices.Clone(s.All)
+	for i, d := range all {
+		if d.Converts() {
+			all[i] = revise(d)
+		}
+	}
+	return NewSet(s.Tree, all)
+}
+
+// For returns the decision on a family, which may be nil. It is empty if there is none.
+func (s Set) For(f *facts.Family) Decision {
+	if f == nil {
+		return Decision{}
+	}
+	return s.byID[f.ID()]
+}
+
+// At returns the decision on the block that an address ends in.
+func (s Set) At(at address.Address) Decision { return s.For(s.Tree.FamilyAt(at)) }
+
+// Rekeyed gives an address from before the rewrite the keys that it has afterwards, if
+// no list was edited: the name of the item at each index, or the index as a number.
+func (s Set) Rekeyed(at address.Address) address.Address {
+	rekeyed := s.Numbered(at)
+	for depth, step := range at {
+		names := s.At(at[:depth+1]).Keys[at[:depth].String()]
+		if i, indexed := step.Key.Position(); indexed && i < len(names) {
+			rekeyed[depth].Key = address.Name(names[i])
+		}
+	}
+	return rekeyed
+}
+
+// Numbered is Rekeyed for just the families that get numbers.
+func (s Set) Numbered(at address.Address) address.Address {
+	rekeyed := slices.Clone(at)
+	for depth, step := range at {
+		if s.At(at[:depth+1]).To == Numbers {
+			rekeyed[depth].Key = address.Name(step.Key.Text())
+		}
+	}
+	return rekeyed
+}

@@ -1,0 +1,129 @@
+// Package proof compares the plans from before and after a rewrite. It does no I/O.
+//
+// Apart from moves and new keyed_* resources, each object must have the same action and
+// values in both, and each output the same value. A family whose list was already edited
+// is the exception: the first plan shifts its objects, so the second must instead be free
+// of what check finds.
+package proof
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
+	"github.com/keyedtf/terraform-provider-keyed/internal/match"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+)
+
+// A Violation is a difference that the rewrite must not make.
+type Violation struct {
+	Fact, Remedy string
+	// Families has the converted family that the object is in. For any other object or
+	// output, it has those that this depends on.
+	Families []facts.FamilyID
+}
+
+const byHand = "Leave its family out with --only, or convert it by hand and run migrate."
+
+type comparison struct {
+	decision.Set
+	violations []Violation
+}
+
+// Compare returns the violations. findings is what check finds in the second plan.
+func Compare(before, after *plan.Plan, findings match.Report, decisions decision.Set) []Violation {
+	c := &comparison{Set: decisions}
+	edited := slices.ContainsFunc(c.All, func(d decision.Decision) bool { return d.Edited })
+	expected := map[string]*plan.Object{}
+	for _, o := range before.Objects {
+		if !IsEdited(c.Set, o.Address) {
+			expected[identityOf(o, c.Rekeyed(o.Address))] = o
+		}
+	}
+	for _, o := range after.Objects {
+		identity := identityOf(o, o.Address)
+		earlier := expected[identity]
+		delete(expected, identity)
+		switch {
+		case IsEdited(c.Set, o.Address), earlier == nil && o.Memory != nil && !o.Existed():
+		case earlier == nil && o.Imported:
+			// Terraform 1.5 does not see that the object is moving to that address.
+			c.add(o.Address, "Delete its import block, which has done its work.", "%s would be imported again.")
+		case earlier == nil:
+			c.add(o.Address, byHand, "%s would be created, which it was not before the rewrite.")
+		case edited && isNoWorse(o.Action, earlier.Action):
+			// It may refer to the edited family, whose values no longer shift.
+		case o.Action != earlier.Action:
+			c.add(earlier.Address, byHand, "The plan would %[2]s %[1]s. Before the rewrite it would %[3]s it.", o.Action, earlier.Action)
+		default:
+			if at, differs := o.DifferenceFrom(earlier.Planned); differs {
+				c.add(earlier.Address, byHand, "%[2]s of %[1]s would change.", describePath(after, at))
+			}
+		}
+	}
+	for _, identity := range slices.Sorted(maps.Keys(expected)) {
+		c.add(expected[identity].Address, byHand, "%s would no longer be in the plan.")
+	}
+	for _, name := range slices.Sorted(maps.Keys(before.Outputs)) {
+		if _, differs := after.Outputs[name].DifferenceFrom(before.Outputs[name]); differs && !edited {
+			fact := fmt.Sprintf("The output %s would change.", message.Quote(name))
+			c.violations = append(c.violations, Violation{fact, byHand, c.converted(c.Tree.UpstreamOfOutput(name))})
+		}
+	}
+	for _, o := range findings {
+		if IsEdited(c.Set, o.Address) {
+			c.add(o.Address, "Undo the edit to its list, run fix and apply, then edit the list again.",
+				"Objects of %s that are still wanted would be destroyed or replaced.")
+		}
+	}
+	return c.violations
+}
+
+// add records a violation. The address is the format's first operand.
+func (c *comparison) add(at address.Address, remedy, format string, operands ...any) {
+	families := c.converted([]*facts.Family{c.Tree.FamilyAt(at)})
+	if families == nil {
+		families = c.converted(c.Tree.Upstream(at))
+	}
+	c.violations = append(c.violations, Violation{fmt.Sprintf(format, append([]any{at}, operands...)...), remedy, families})
+}
+
+func (c *comparison) converted(families []*facts.Family) (ids []facts.FamilyID) {
+	for _, f := range families {
+		if c.For(f).Converts() {
+			ids = append(ids, f.ID())
+		}
+	}
+	return ids
+}
+
+// identityOf tells an existing object by its address in the state, and a new one by the
+// address that it will have.
+func identityOf(o *plan.Object, destination address.Address) string {
+	if o.Existed() {
+		return "at " + o.Origin().String()
+	}
+	return "for " + destination.String()
+}
+
+// IsEdited reports whether an address is in a family whose list was already edited.
+func IsEdited(decisions decision.Set, at address.Address) bool {
+	return len(at) > 0 && (decisions.At(at).Edited || IsEdited(decisions, at.Module()))
+}
+
+// isNoWorse reports whether an action does no more to an object than another did.
+func isNoWorse(action, earlier plan.Action) bool {
+	harm := []plan.Action{plan.Keep, plan.Update, plan.Replace}
+	return action == earlier || slices.Contains(harm, action) && slices.Index(harm, action) < slices.Index(harm, earlier)
+}
+
+func describePath(p *plan.Plan, at plan.Value) string {
+	if at.Path == "" {
+		return "An empty value or a type"
+	}
+	return p.Secrets.Path(at)
+}
