@@ -29,13 +29,13 @@ install: build
 demo:
 	@go run ./internal/tools/demo
 
-# TF_ACC_TERRAFORM_PATH chooses the CLI; RUN and PACKAGES choose the tests.
+# TF_ACC_TERRAFORM_PATH chooses the CLI; RUN and PACKAGES choose the tests; FLAGS go to go test.
 test:
-	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m -run '$(RUN)' $(PACKAGES)
+	cli=$$($(OBTAIN)) && TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m $(FLAGS) -run '$(RUN)' $(PACKAGES)
 
 # The tests that use other providers and tools. They need micromamba, and run moto on loopback.
 test-real:
-	$(MAKE) test RUN='^TestReal' GOFLAGS=-tags=realproviders
+	$(MAKE) test RUN='^TestReal' GOFLAGS=-tags=realproviders PACKAGES='./internal/cli ./internal/provider'
 
 lint:
 	@unformatted=$$(gofmt -l main.go internal examples); test -z "$$unformatted" || { echo "Run gofmt on: $$unformatted"; exit 1; }

@@ -50,6 +50,7 @@ func read(t *testing.T, path string) string {
 var promisedOutput = regexp.MustCompile(`output "(\w+)" \{\n  value = .*? # (.*)`)
 
 func TestAccExamples(t *testing.T) {
+	t.Parallel()
 	for dir, source := range sources(t) {
 		t.Run(dir, func(t *testing.T) {
 			t.Parallel()
@@ -85,6 +86,7 @@ func TestAccExamples(t *testing.T) {
 
 // The guide for module authors says what happens to a test that ignores its advice.
 func TestAccAdviceOnTestingAModule(t *testing.T) {
+	t.Parallel()
 	module, test := read(t, "modules/databases/main.tf"), read(t, "modules/databases/main.tftest.hcl")
 	t.Run("with the provider mocked", func(t *testing.T) {
 		symptom := "Invalid for_each argument"
@@ -106,6 +108,7 @@ func TestAccAdviceOnTestingAModule(t *testing.T) {
 }
 
 func TestAccMigrationGuide(t *testing.T) {
+	t.Parallel()
 	w := acctest.New(t).Config(read(t, "migrate/before/main.tf"))
 	w.Apply()
 	w.Config(read(t, "migrate/after/main.tf"))
@@ -120,6 +123,7 @@ func TestAccMigrationGuide(t *testing.T) {
 
 // The manual's examples of fixed code are what fix writes.
 func TestAccFixGuide(t *testing.T) {
+	t.Parallel()
 	for after, args := range map[string][]string{"names": nil, "numbers": {"--no-plan"}} {
 		w := acctest.Bare(t).Config(read(t, "fix/before/main.tf"))
 		w.Apply()

@@ -58,6 +58,15 @@ func Bed(t *testing.T) testbed.Bed {
 	return bed
 }
 
+// AnyCLI marks a test of this project's own logic, for which one CLI is as good as
+// another. -short skips it, so that it need not be repeated on each.
+func AnyCLI(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("does not depend on which CLI runs it")
+	}
+}
+
 // IsOpenTofu reports whether the CLI under test is OpenTofu.
 func IsOpenTofu(t *testing.T) bool {
 	t.Helper()

@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"encoding/json"
 	"maps"
 	"strings"
 	"testing"
@@ -72,4 +73,19 @@ func NeverSays(t *testing.T, text string, phrases ...string) {
 
 func unwrapped(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\n' }), " ")
+}
+
+// Trimmed returns a plan's JSON, less the parts that only repeat its changes.
+func Trimmed(t *testing.T, plan string) []byte {
+	t.Helper()
+	var parts map[string]json.RawMessage
+	err := json.Unmarshal([]byte(plan), &parts)
+	for _, name := range []string{"prior_state", "planned_values", "relevant_attributes", "timestamp"} {
+		delete(parts, name)
+	}
+	trimmed, _ := json.Marshal(parts) // It came from JSON.
+	if err != nil {
+		t.Fatal(err)
+	}
+	return trimmed
 }

@@ -109,6 +109,7 @@ func TestAccCommandsRefuseAStateThatHasChanged(t *testing.T) {
 }
 
 func TestAccCommandsSayWhatTheyDoNotCover(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	const other = "resource \"terraform_data\" \"other\" { %s }\n"
 	w := deployedZones(t, zonesCall+"\n"+fmt.Sprintf(other, "count = 2"))

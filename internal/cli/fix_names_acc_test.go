@@ -145,6 +145,7 @@ func TestAccFixUsesNumbersWhereNamesAreNotSafe(t *testing.T) {
 }
 
 func TestAccFixTakesTheUsersWordForTheKey(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	for _, flag := range []string{"--keys=names", "--plain"} {
 		w := acctest.Bare(t).Config(`

@@ -176,6 +176,7 @@ func TestAccFixChangesNothingUnlessItIsProved(t *testing.T) {
 }
 
 func TestAccFixPrintsADiffThatGitApplies(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(strings.TrimSpace(testdata(t, "names/users.tf"))).File("out é.tf", `output "first" { value = terraform_data.user[0].id }`)
 	w.Apply()

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAccCheckGates(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(`
 		variable "sizes" {}

@@ -245,6 +245,7 @@ func TestAccMigrateInsideModules(t *testing.T) {
 }
 
 func TestAccMigrateWithTheUsersHelp(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(`
 		resource "terraform_data" "password" { count = 2 }

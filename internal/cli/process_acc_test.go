@@ -34,6 +34,7 @@ func wrap(t *testing.T, w *acctest.Workspace, commands string) string {
 }
 
 func TestAccAPromptOnTheTerminalWorks(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	for typed, status := range map[string]int{"123456\n": 0, "\x03": 1} {
 		w := acctest.Bare(t).Config(`resource "terraform_data" "u" {}`)
@@ -57,6 +58,7 @@ func TestAccAPromptOnTheTerminalWorks(t *testing.T) {
 }
 
 func TestAccTheRunAfterAKillRestoresTheFile(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(repeated(usersAndPasswords, "count"))
 	w.Vars(users("ann")).Apply()
@@ -80,6 +82,7 @@ func TestAccShowGetsTheVariablesOnlyIfItNeedsThem(t *testing.T) {
 }
 
 func TestAccARemotePlanIsPassedToShow(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).File("remote", `{"remote_plan_format":1,"run_id":"run-1"}`).File("shown.json", string(everyOutcome.JSON()))
 	remote := wrap(t, w, `if [ $1 = show ]; then grep -q run-1 "$4" && exec cat shown.json; fi`)
@@ -87,6 +90,7 @@ func TestAccARemotePlanIsPassedToShow(t *testing.T) {
 }
 
 func TestAccInterruptLeavesNothingBehind(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(repeated(usersAndPasswords, "count"))
 	w.Vars(users("ann")).Apply()
@@ -128,6 +132,7 @@ func TestAccDebugServesTheProvider(t *testing.T) {
 }
 
 func TestAccFixLosesNothingToASignal(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	// The first is while the lists are read, and the second after init, during the proof.
 	for _, file := range []string{"keyed_probe.tf", ".terraform.lock.hcl"} {
@@ -146,6 +151,7 @@ func TestAccFixLosesNothingToASignal(t *testing.T) {
 }
 
 func TestAccABackendThatSavesNoPlanGetsARemedy(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(`resource "terraform_data" "u" {}`)
 	remote := wrap(t, w, `if [ $1 = plan ]; then echo 'Error: Saving a generated plan is currently not supported' >&2; exit 1; fi`)

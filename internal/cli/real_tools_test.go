@@ -59,6 +59,7 @@ func TestRealTerragrunt(t *testing.T) {
 }
 
 func TestRealPreCommit(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w, root := deployedZones(t, zonesCall), checkout(t)
 	preCommit := tool(t, "pre-commit", "4.7.0", "pre-commit")
@@ -78,6 +79,7 @@ func TestRealPreCommit(t *testing.T) {
 }
 
 func TestRealActionScript(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w, root := deployedZones(t, zonesCall), checkout(t)
 	w.Env = append(w.Env, "GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+t.TempDir(), "GITHUB_STEP_SUMMARY=summary.md", "GITHUB_OUTPUT=outputs")

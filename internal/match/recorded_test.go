@@ -1,7 +1,6 @@
 package match
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -101,27 +100,10 @@ func TestAccScenarios(t *testing.T) {
 				t.Errorf("\n got %s\nwant %s", got, s.want)
 			}
 			if *record {
-				s.save(t, plan)
+				if err := os.WriteFile(s.path(), append(acctest.Trimmed(t, string(plan)), '\n'), 0o644); err != nil {
+					t.Fatal(err)
+				}
 			}
 		})
-	}
-}
-
-// save records a plan, less the parts that only repeat its changes.
-func (s scenario) save(t *testing.T, plan []byte) {
-	t.Helper()
-	var parts map[string]json.RawMessage
-	if err := json.Unmarshal(plan, &parts); err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range []string{"planned_values", "prior_state", "relevant_attributes", "timestamp"} {
-		delete(parts, name)
-	}
-	trimmed, err := json.Marshal(parts)
-	if err == nil {
-		err = os.WriteFile(s.path(), append(trimmed, '\n'), 0o644)
-	}
-	if err != nil {
-		t.Fatal(err)
 	}
 }

@@ -31,6 +31,7 @@ func withItems(w *acctest.Workspace, items string) *acctest.Workspace {
 }
 
 func TestAccCountEdits(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	type edit struct {
 		items   string

@@ -59,6 +59,7 @@ func TestAccGuardStopsEveryRouteToDestruction(t *testing.T) {
 
 // What the guide says a guard cannot stop.
 func TestAccGuardLimits(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t).Config(guard(`["main", "cache"]`, `protect = ["main"]`))
 	w.Apply()
@@ -69,6 +70,7 @@ func TestAccGuardLimits(t *testing.T) {
 }
 
 func TestAccGuardSaysWhatARenameNeeds(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t).Config(`module "old" { source = "./m" }`).File("m/main.tf", testbed.Requirements+guard(`["orders"]`, `protect = ["orders"]`))
 	w.Apply()

@@ -47,6 +47,7 @@ func TestAccSlotsSurviveEdits(t *testing.T) {
 }
 
 func TestAccSlotsRunOut(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	config := func(keys string) string {
 		return slots("min = 100\n max = 102\n pins = { last = 102 }\n keys = " + keys)
@@ -64,6 +65,7 @@ func TestAccSlotsRunOut(t *testing.T) {
 }
 
 func TestAccSlotsRefuseBadKeys(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t)
 	w.Config(unknownLocal+slots(`keys = ["a", null, local.unknown]`)).Refuses("plan", "keys[1] is null", "keys[2] is not known until apply")
@@ -114,6 +116,7 @@ func TestAccSlotsAdoptExistingNumbers(t *testing.T) {
 }
 
 func TestAccImportIDsAreChecked(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t).Config(`
 		resource "keyed_slots" "this" { keys = ["a"] }
@@ -167,6 +170,7 @@ func TestAccSlotsForgetOnTaintAndStateRm(t *testing.T) {
 }
 
 func TestAccOrderedSlots(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	rules := func(keys string) string { return slots("keys = " + keys + "\n min = 100\n step = 10\n ordered = true") }
 	w := acctest.New(t).Config(rules(`["allow", "deny"]`))
@@ -180,6 +184,7 @@ func TestAccOrderedSlots(t *testing.T) {
 }
 
 func TestAccNumbersMustBeWhole(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t)
 	for _, bad := range []string{"255 / 2", "pow(2, 64)"} {

@@ -27,6 +27,7 @@ func server(key string) string { return fmt.Sprintf("terraform_data.server[%q]",
 const theSpread = "keyed_spread.this"
 
 func TestAccSpreadMovesOnlyWhatItMust(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t).Config(`
 		resource "terraform_data" "server" {

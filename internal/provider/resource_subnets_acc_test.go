@@ -34,6 +34,7 @@ output "cidrs" { value = local.cidrs }
 `
 
 func TestAccSubnetsOfMixedSizes(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t).Config(sized)
 	w.Vars(`subnets = [["a", 22], ["b", 24], ["c", 24], ["d", 26]]`).Plan().Does(actions{
