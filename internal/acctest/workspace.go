@@ -4,11 +4,10 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
@@ -68,10 +67,18 @@ func (w *Workspace) Read(name string) string {
 	return string(content)
 }
 
-// Init runs init, unless it has been run.
+// needsInit matches a configuration that uses more than the built-in terraform_data.
+var needsInit = regexp.MustCompile(`(?m)provider|backend|\bmodule\s+"|(resource|data|ephemeral)"?:?\s*\{?\s*"[^t]`)
+
+// Init runs init, unless it has been run or would have nothing to do.
 func (w *Workspace) Init() {
 	w.t.Helper()
-	if !w.initialised {
+	if w.initialised {
+		return
+	}
+	w.initialised = true
+	paths, _ := filepath.Glob(filepath.Join(w.Dir, "*.t[fo]*"))
+	if slices.ContainsFunc(paths, func(path string) bool { text, _ := os.ReadFile(path); return needsInit.Match(text) }) {
 		w.InitWith()
 	}
 }
@@ -125,32 +132,45 @@ func (w *Workspace) Plan(args ...string) Plan {
 	return Plan{JSON: plan, Text: text, w: w}
 }
 
+// A State is what tests read of a state file. Asking the CLI would take much longer.
+type State struct {
+	Outputs   json.RawMessage
+	Resources []struct {
+		Module, Type, Name string
+		Instances          []struct {
+			Key        json.RawMessage `json:"index_key"`
+			Attributes struct{ ID string }
+		}
+	}
+}
+
+// State reads the selected workspace's state.
+func (w *Workspace) State() (state State) {
+	w.t.Helper()
+	path := "terraform.tfstate"
+	if name, _ := os.ReadFile(filepath.Join(w.Dir, ".terraform", "environment")); len(name) > 0 && string(name) != "default" {
+		path = filepath.Join("terraform.tfstate.d", string(name), path)
+	}
+	if err := json.Unmarshal([]byte(w.Read(path)), &state); err != nil {
+		w.t.Fatal(err)
+	}
+	return state
+}
+
 // IDs returns the id of each instance in the state that has one.
 func (w *Workspace) IDs() map[string]string {
 	w.t.Helper()
-	var state tfjson.State
-	if err := json.Unmarshal([]byte(w.Must("show", "-json")), &state); err != nil {
-		w.t.Fatal(err)
-	}
-	return IDsOf(&state)
-}
-
-// IDsOf returns the id of each instance in a state that has one.
-func IDsOf(state *tfjson.State) map[string]string {
 	ids := map[string]string{}
-	var visit func(*tfjson.StateModule)
-	visit = func(module *tfjson.StateModule) {
-		for _, r := range module.Resources {
-			if id, ok := r.AttributeValues["id"].(string); ok {
-				ids[r.Address] = id
+	for _, r := range w.State().Resources {
+		for _, in := range r.Instances {
+			address := strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".")
+			if in.Key != nil {
+				address += "[" + string(in.Key) + "]"
+			}
+			if in.Attributes.ID != "" {
+				ids[address] = in.Attributes.ID
 			}
 		}
-		for _, child := range module.ChildModules {
-			visit(child)
-		}
-	}
-	if state != nil && state.Values != nil {
-		visit(state.Values.RootModule)
 	}
 	return ids
 }

@@ -45,9 +45,9 @@ func wantOnlyDestroyed(t *testing.T, w *acctest.Workspace, addresses string, arg
 // output is as it was.
 func wantHarmlessUpgrade(t *testing.T, w *acctest.Workspace, args ...string) {
 	t.Helper()
-	ids, outputs := slices.Sorted(maps.Values(w.IDs())), w.Must("output", "-json")
+	ids, outputs := slices.Sorted(maps.Values(w.IDs())), string(w.State().Outputs)
 	wantOnlyDestroyed(t, w, "", args...).Apply()
-	if diff := cmp.Diff(ids, slices.Sorted(maps.Values(w.IDs()))) + cmp.Diff(outputs, w.Must("output", "-json")); diff != "" {
+	if diff := cmp.Diff(ids, slices.Sorted(maps.Values(w.IDs()))) + cmp.Diff(outputs, string(w.State().Outputs)); diff != "" {
 		t.Errorf("IDs and outputs (-before +after):\n%s", diff)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/config"
@@ -221,7 +222,7 @@ func blockActions(before, after map[string]string) actions {
 type sameIDs struct{ previous map[string]string }
 
 func (c *sameIDs) CheckState(_ context.Context, req statecheck.CheckStateRequest, resp *statecheck.CheckStateResponse) {
-	current := acctest.IDsOf(req.State)
+	current := idsOf(req.State)
 	if len(current) == 0 {
 		resp.Error = errors.New("the state has no IDs")
 	}
@@ -231,4 +232,24 @@ func (c *sameIDs) CheckState(_ context.Context, req statecheck.CheckStateRequest
 		}
 	}
 	c.previous = current
+}
+
+// idsOf returns the id of each instance in a state that has one.
+func idsOf(state *tfjson.State) map[string]string {
+	ids := map[string]string{}
+	var visit func(*tfjson.StateModule)
+	visit = func(module *tfjson.StateModule) {
+		for _, r := range module.Resources {
+			if id, ok := r.AttributeValues["id"].(string); ok {
+				ids[r.Address] = id
+			}
+		}
+		for _, child := range module.ChildModules {
+			visit(child)
+		}
+	}
+	if state != nil && state.Values != nil {
+		visit(state.Values.RootModule)
+	}
+	return ids
 }
