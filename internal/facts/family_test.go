@@ -48,22 +48,23 @@ func TestFamilies(t *testing.T) {
 		no_cycle: count = length(t.no_cycle)`))
 	var got []string
 	for _, f := range m.Families() {
-		text := textOf(m, f.List) + ":"
+		words := []string{textOf(m, f.List) + ":"}
 		for _, member := range f.Members {
-			if text += " " + member.Labels[1]; !member.IsAlwaysOn() {
+			text := member.Labels[1]
+			if !member.IsAlwaysOn() {
 				text += "?"
 			}
 			if member.IndexKeyed != nil && member.IndexKeyed.HoldsItems {
 				text += "=items"
 			}
-			if m.MemberFor(member.Block).Family != f {
+			if words = append(words, text); m.MemberFor(member.Block).Family != f {
 				t.Errorf("%s is in another family", member.Address)
 			}
 		}
 		if f.IsMap() {
-			text += " (map)"
+			words = append(words, "(map)")
 		}
-		got = append(got, text)
+		got = append(got, strings.Join(words, " "))
 	}
 	if diff := cmp.Diff([]string{
 		"var.list: counted", "var.a: a a_product a_narrow? a_follower", "var.a: a_apart", "var.b: b b_tried? b_negated?",
