@@ -10,8 +10,9 @@ import (
 const twoSteps = "apply in two steps: first only the removal or insertion, then the rest"
 
 // doubts reports the places where an object that is still wanted might be destroyed
-// or given to another item. It names positions and attributes, never values.
-func (m matching) doubts(gaps []gap, shared []uniqueValue) error {
+// or given to another item. proven has the pairs from before the gaps were paired off.
+// It names positions and attributes, never values.
+func (m matching) doubts(gaps []gap, links []link, proven alignment) message.Problems {
 	var problems message.Problems
 	// left holds the old items whose gaps have no new item, and so seem to be deleted.
 	left := set[int]{}
@@ -21,17 +22,18 @@ func (m matching) doubts(gaps []gap, shared []uniqueValue) error {
 			for _, old := range g.olds {
 				left[old] = true
 			}
-		case len(g.olds) > 0 && len(g.olds) != len(g.news):
+		case len(g.olds) > 0 && len(g.olds) != len(g.news) && !m.areCopies(g.olds):
 			problems.Add(
 				fmt.Sprintf("The list had %s, and has %s in %s place. Nothing shows which is an edit of which.",
 					placesOf("the old", g.olds), placesOf("the new", g.news), message.Plural(len(g.olds), "its", "their")),
 				"If the items are made from parallel lists, edit those lists together. Otherwise "+twoSteps+".")
 		}
 	}
-	for _, v := range shared {
-		if left[v.old] {
+	for _, v := range links {
+		guessed := proven.areFree(v.old, v.now) && m.oldOf[v.now] != v.old
+		if v.unique != nil && (left[v.old] || guessed) {
 			what := "a value"
-			if name := m.news[v.now].attributeOf(v.leaf); name != "" {
+			if name := m.news[v.now].attributeOf(*v.unique); name != "" {
 				what = "the " + message.Visible(name)
 			}
 			problems.Add(fmt.Sprintf("The new items[%d] has %s that only the old items[%d] had, so it may be that item, moved and edited.", v.now, what, v.old),
@@ -39,7 +41,19 @@ func (m matching) doubts(gaps []gap, shared []uniqueValue) error {
 		}
 	}
 	m.doubtUnknowns(left, &problems)
-	return problems.Err()
+	// count would have kept the object of an item that was edited where it stands.
+	for i := range min(len(m.olds), len(m.news)) {
+		if problems.Len() == 0 && proven.areFree(i, i) && m.oldOf[i] != i {
+			problems.Add(fmt.Sprintf("The new items[%d] may be an edit of the old items[%[1]d], although its neighbours have changed.", i),
+				"Apply in two steps: first only the edit, then the rest.")
+		}
+	}
+	return problems
+}
+
+// areCopies reports whether several old items are equal, so that any will do for any new one.
+func (m matching) areCopies(olds []int) bool {
+	return len(olds) > 1 && !slices.ContainsFunc(olds, func(old int) bool { return !m.olds[old].equals(m.olds[olds[0]]) })
 }
 
 func (m matching) doubtUnknowns(left set[int], problems *message.Problems) {

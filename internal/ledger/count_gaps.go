@@ -17,6 +17,8 @@ func newAlignment(olds, news int) alignment {
 
 func (a alignment) pair(old, now int) { a.oldOf[now], a.newOf[old] = old, now }
 
+func (a alignment) areFree(old, now int) bool { return a.newOf[old] == none && a.oldOf[now] == none }
+
 // A gap is the unpaired items, old and new, between the same paired neighbours.
 type gap struct{ olds, news []int }
 
@@ -111,4 +113,18 @@ func (a alignment) inOrder() (olds, news []int) {
 		olds[i] = a.oldOf[news[i]]
 	}
 	return olds, news
+}
+
+// placesIn returns the number of each item's gap, counting from 1, or 0 for none.
+func (a alignment) placesIn(gaps []gap) (ofOld, ofNew []int) {
+	ofOld, ofNew = make([]int, len(a.newOf)), make([]int, len(a.oldOf))
+	for i, g := range gaps {
+		for _, old := range g.olds {
+			ofOld[old] = i + 1
+		}
+		for _, now := range g.news {
+			ofNew[now] = i + 1
+		}
+	}
+	return ofOld, ofNew
 }

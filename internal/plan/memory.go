@@ -26,7 +26,7 @@ type Ledger struct {
 	Result                map[string]string
 	Renamed               map[string]string
 	Protect, AllowRemoval []string
-	// PairsByPosition is set for on_doubt = "position".
+	// PairsByPosition is set if on_doubt is "position", or may turn out to be.
 	PairsByPosition bool
 }
 
@@ -37,6 +37,7 @@ func memoryOf(c resourceChange) *Memory {
 	}
 	m := &Memory{Before: ledgerOf(c.Change.Before, result), After: ledgerOf(c.Change.After, result)}
 	unknown, _ := c.Change.AfterUnknown.(map[string]any)
+	m.After.PairsByPosition = m.After.PairsByPosition || unknown["on_doubt"] == true
 	for key, marked := range textMap(unknown[result]) {
 		if marked == "true" {
 			m.After.Result[key] = ""

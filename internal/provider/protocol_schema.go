@@ -17,6 +17,9 @@ type protocolSchema struct {
 	version            int64
 	description        string
 	arguments, results map[string]field
+	// sensitive names the arguments that a plan never shows, and defaulted those that
+	// the provider may fill in.
+	sensitive, defaulted []string
 }
 
 type field struct {
@@ -38,7 +41,8 @@ func (s protocolSchema) schema() *tfprotov6.Schema {
 		block.Attributes = append(block.Attributes, &tfprotov6.SchemaAttribute{
 			Name: name, Type: protocolType(fields[name].of),
 			Description: fields[name].description, DescriptionKind: tfprotov6.StringKindMarkdown,
-			Required: name == "items", Optional: name != "items" && !computed, Computed: computed,
+			Required: name == "items", Optional: name != "items" && !computed,
+			Computed: computed || slices.Contains(s.defaulted, name), Sensitive: slices.Contains(s.sensitive, name),
 		})
 	}
 	return &tfprotov6.Schema{Version: s.version, Block: block}

@@ -12,7 +12,8 @@ import (
 
 // NewServer returns the provider as a protocol 6 server.
 func NewServer(version string) tfprotov6.ProviderServer {
-	return &server{ProviderServer: providerserver.NewProtocol6(keyedProvider{version})()}
+	configured := new(onDoubt)
+	return &server{ProviderServer: providerserver.NewProtocol6(keyedProvider{version, configured})(), onDoubt: configured}
 }
 
 // server leaves most resources to the framework, and answers for the functions, the
@@ -21,6 +22,8 @@ func NewServer(version string) tfprotov6.ProviderServer {
 type server struct {
 	tfprotov6.ProviderServer
 	calls recentCalls
+	// onDoubt is filled in when the framework configures the provider.
+	onDoubt *onDoubt
 }
 
 func (s *server) GetMetadata(ctx context.Context, req *tfprotov6.GetMetadataRequest) (*tfprotov6.GetMetadataResponse, error) {

@@ -52,7 +52,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
 	resp := &tfprotov6.PlanResourceChangeResponse{PlannedState: req.ProposedNewState}
-	failure := diagnose("Cannot key the items", func() error { return planCount(req, resp) })
+	failure := diagnose("Cannot key the items", func() error { return planCount(*s.onDoubt, req, resp) })
 	resp.Diagnostics = append(resp.Diagnostics, failure...)
 	return resp, nil
 }
