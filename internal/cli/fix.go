@@ -18,7 +18,7 @@ func newFixCommand() *cobra.Command {
 the local modules that it calls, so that editing one item changes only that item.
 
 fix writes the moved blocks too, and plans before and after to prove that no
-object and no output changes. If the proof fails, every file is left as it was.
+object and no output changes. A family that fails the proof is left as it was.
 It never applies. Exits with 2 if some blocks were left.`,
 		Example: `  ` + program + ` fix --dry-run
   ` + program + ` fix -- -var-file=prod.tfvars
@@ -28,14 +28,15 @@ It never applies. Exits with 2 if some blocks were left.`,
 	f, planner, output := fix.Fix{}, addPlanner(cmd), addFormat(cmd)
 	keys.addTo(cmd, "keys", "names, numbers, or auto for names where they are safe")
 	flags := cmd.Flags()
-	flags.Func("key", "the attributes to name one block's family by, as `ADDRESS=PATH[,PATH]`; may be repeated", func(text string) error {
+	flags.Func("key", "the attributes that identify the items of one block's family, as `ADDRESS=PATH[,PATH]`; may be repeated", func(text string) error {
 		given, err := fix.ParseKeyPaths(text)
 		f.KeyPaths = append(f.KeyPaths, given)
 		return err
 	})
+	flags.StringArrayVar(&f.Pools, "pool", nil, "a `LIST` that the items pick from in turn, such as var.zones; may be repeated")
 	flags.Var((*addresses)(&f.Only), "only", "convert just this block's family; may be repeated")
 	plain := flags.Bool("plain", false, "use names through a for expression, and add no provider")
-	flags.BoolVar(&f.NoPlan, "no-plan", false, "for a module with no state: use numbers, run no CLI, and prove nothing")
+	flags.BoolVar(&f.NoPlan, "no-plan", false, "for a module with no state: use numbers, and only validate")
 	flags.IntVar(&f.UpTo, "up-to", 0, "cover `N` indexes with moved blocks, for numbers (default 32, or as few as 8 in a large module)")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "print a diff, and leave everything as it was")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -63,14 +64,14 @@ It never applies. Exits with 2 if some blocks were left.`,
 const mostIndexes = 5000
 
 func settleFixFlags(f *fix.Fix, plain, hasUpTo bool) error {
-	wantsNames := f.Keys == decision.Names || plain || len(f.KeyPaths) > 0
+	wantsNames := f.Keys == decision.Names || plain
 	switch {
 	case hasUpTo && (f.UpTo < 1 || f.UpTo > mostIndexes):
 		return message.Error(fmt.Sprintf("--up-to is %d.", f.UpTo), "Give a number from 1 to "+message.Number(mostIndexes)+".")
 	case wantsNames && f.NoPlan:
-		return message.Error("Names come from a plan, and --no-plan makes none.", "Leave out --no-plan, or leave out --keys names, --key and --plain.")
+		return message.Error("Names come from a plan, and --no-plan makes none.", "Leave out --no-plan, or leave out --keys names and --plain.")
 	case wantsNames && f.Keys == decision.Numbers:
-		return message.Error("--key and --plain are for names, not for --keys numbers.", "Leave out one or the other.")
+		return message.Error("--plain is for names, not for --keys numbers.", "Leave out one or the other.")
 	case f.NoPlan && len(f.Stack.Args) > 0:
 		return message.Error("The arguments after -- are for plan, which does not run with --no-plan.", "Leave out one or the other.")
 	case plain:

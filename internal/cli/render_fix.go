@@ -103,8 +103,11 @@ func (p *page) whatNext(result fix.Result) {
 		p.line("Changed %s, and proved with another plan that the other items keep their objects.", files)
 	case result.Proven:
 		p.line("Changed %s, and proved with another plan that the rewrite changes no object and no output.", files)
+	case result.Validated:
+		p.line("Changed %s, and the new code passes validate. Nothing was proved, since no plan was made.", files)
 	default:
 		p.line("Changed %s. Nothing was proved, since no plan was made.", files)
+		p.line("The new code was not validated, because %s.", result.WhyNotValidated)
 	}
 	if result.StateFile != "" {
 		p.line("The moves to names in %s are for this state alone. Delete them once it has been applied.", result.StateFile)

@@ -39,11 +39,14 @@ func TestEachCLIReadsItsOwnFiles(t *testing.T) {
 -- .hidden.tf --
 -- notes.txt --
 -- a.tftest.hcl --
+run "a" {}
 -- tests/b.tofutest.json --
+{"run": {"b": {}}}
 -- tests/c.tf --
 `).Root()
 	want(t, "Terraform's files", paths(terraform.Files), []string{"a.tf", "b.tf.json", "c.tf"})
-	want(t, "its companions", paths(terraform.Companions), []string{"a.tftest.hcl", "a.tofu", "b.tofu.json", "tests/b.tofutest.json"})
+	want(t, "its companions", paths(terraform.Companions), []string{"a.tofu", "b.tofu.json"})
+	want(t, "its tests", paths([]*config.File{terraform.Tests[0].File, terraform.Tests[1].File}), []string{"a.tftest.hcl", "tests/b.tofutest.json"})
 	tofu, _ := config.LoadModule(".", config.OpenTofu)
 	want(t, "OpenTofu's files", paths(tofu.Files), []string{"a.tofu", "b.tofu.json", "c.tf"})
 }

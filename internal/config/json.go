@@ -30,8 +30,12 @@ var topLevelBlocks = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "locals"}, {Type: "terraform"}, {Type: "moved"}, {Type: "removed"}, {Type: "import"},
 }}
 
-// bareArguments are those whose strings hold an expression, not a template.
-var bareArguments = []string{"moved.from", "moved.to", "removed.from", "import.to", "variable.type"}
+// bareArguments are those whose strings hold an expression, not a template. So do
+// bareLists, in any block.
+var (
+	bareArguments = []string{"moved.from", "moved.to", "removed.from", "import.to", "variable.type"}
+	bareLists     = []string{"depends_on", "replace_triggered_by", "expect_failures"}
+)
 
 type translation struct {
 	source []byte
@@ -52,7 +56,7 @@ func nativeFromJSON(source []byte, path string) ([]byte, []hcl.Pos, hcl.Diagnost
 		attributes, _ := block.Body.JustAttributes()
 		for _, a := range inOrder(attributes) {
 			if hclsyntax.ValidIdentifier(a.Name) {
-				t.line(a.NameRange.Start, a.Name+" = "+t.expression(a.Expr, slices.Contains(bareArguments, block.Type+"."+a.Name)))
+				t.line(a.NameRange.Start, a.Name+" = "+t.expression(a.Expr, slices.Contains(bareArguments, block.Type+"."+a.Name) || slices.Contains(bareLists, a.Name)))
 			}
 		}
 		t.line(block.DefRange.Start, "}")
@@ -80,13 +84,14 @@ func (t *translation) expression(e hcl.Expression, bare bool) string {
 	var parts []string
 	if pairs, diags := hcl.ExprMap(e); !diags.HasErrors() {
 		for _, pair := range pairs {
-			parts = append(parts, t.expression(pair.Key, false)+" = "+t.expression(pair.Value, false))
+			key := t.expression(pair.Key, false)
+			parts = append(parts, key+" = "+t.expression(pair.Value, slices.Contains(bareLists, strings.Trim(key, `"`))))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
 	if elements, diags := hcl.ExprList(e); !diags.HasErrors() {
 		for _, element := range elements {
-			parts = append(parts, t.expression(element, false))
+			parts = append(parts, t.expression(element, bare))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	}
@@ -94,7 +99,7 @@ func (t *translation) expression(e hcl.Expression, bare bool) string {
 	switch v, _ := e.Value(nil); {
 	case v.Type() != cty.String:
 		return string(e.Range().SliceBytes(t.source))
-	case bare:
+	case bare && isExpression(v.AsString()):
 		return v.AsString()
 	default:
 		return quoteTemplate(v.AsString())
@@ -122,4 +127,9 @@ func quoteTemplate(template string) string {
 		quoted.WriteString(text)
 	}
 	return `"` + quoted.String() + `"`
+}
+
+func isExpression(text string) bool {
+	_, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+	return !diags.HasErrors()
 }

@@ -20,9 +20,10 @@ import (
 type Module struct {
 	Dir   string
 	Files []*File
-	// Companions are the files that may refer to the module's blocks, but are not part
-	// of it: its tests, and the files that only the other CLI reads.
+	// Companions are the files that only the other CLI reads.
 	Companions []*File
+	// Tests are the parts of test files that run this module, wherever in the tree they are.
+	Tests []Test
 	// Problems has an entry for each file that could not be read.
 	Problems []Problem
 	// Blocks holds the resources, data sources and module calls, in order.
@@ -80,22 +81,6 @@ func LoadModule(dir string, dialect Dialect) (*Module, error) {
 		}
 	}
 	return NewModule(dir, files), err
-}
-
-// loadCompanions reads the module's Companions. One that does not parse has an empty Body.
-func (m *Module) loadCompanions() {
-	for _, dir := range []string{m.Dir, filepath.Join(m.Dir, "tests")} {
-		names, _ := FileNames(dir) // There may be no tests.
-		for _, name := range names {
-			path, native := filepath.Join(dir, name), strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".hcl")
-			isTest := strings.HasSuffix(native, ".tftest") || strings.HasSuffix(native, ".tofutest")
-			if isTest || dir == m.Dir && OpenTofu.Reads(name, nil) && m.files[path] == nil {
-				f := ReadFile(path)
-				f.parse()
-				m.Companions = append(m.Companions, f)
-			}
-		}
-	}
 }
 
 // NewModule parses files. One that does not parse does not hide the others.

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,8 +14,11 @@ import (
 
 // A Tree is a root module and every module that it calls, the root first.
 type Tree struct {
-	Calls  []*Call
-	byPath map[string]*Call
+	Calls []*Call
+	// Unfollowed has the calls whose source is built from a variable, and that init has
+	// not resolved. They have no Module.
+	Unfollowed []*Call
+	byPath     map[string]*Call
 }
 
 // A Call is a module in one place in the tree. Calls of one folder share their
@@ -48,9 +52,9 @@ func Load(dir string, dialect Dialect) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	root.loadCompanions()
+	tests := map[*Module][]*File{root: root.loadCompanions()}
 	t := &Tree{Calls: []*Call{{Module: root}}, byPath: map[string]*Call{}}
-	loaded, installed := map[string]*Module{filepath.Clean(dir): root}, installedModules(dir)
+	loaded, installed := map[string]*Module{realFolder(dir, "."): root}, installedModules(dir)
 	for i := 0; i < len(t.Calls); i++ {
 		parent := t.Calls[i]
 		t.byPath[parent.Path.String()], parent.Children = parent, map[*Block]*Call{}
@@ -59,16 +63,21 @@ func Load(dir string, dialect Dialect) (*Tree, error) {
 				continue
 			}
 			call := &Call{Path: parent.Path.Child(address.Step{Type: address.Module, Name: b.Labels[0]}), Parent: parent, Block: b, Downloaded: parent.Downloaded}
-			folder := installed[call.Path.String()]
-			if source := LiteralString(b.Argument("source")); isLocalSource(source) {
-				folder = filepath.Join(parent.Module.Dir, strings.ReplaceAll(source, `\`, "/"))
-			} else {
+			source, folder := LiteralString(b.Argument("source")), installed[call.Path.String()].Dir
+			if call.HasComputedSource() {
+				source = installed[call.Path.String()].Source
+			}
+			switch {
+			case isLocalSource(source):
+				folder = realFolder(parent.Module.Dir, source)
+			case source == "" && call.HasComputedSource() && !call.Downloaded:
+				t.Unfollowed = append(t.Unfollowed, call)
+			default:
 				call.Downloaded = true
 			}
 			if loaded[folder] == nil && folder != "" {
 				if module, err := LoadModule(folder, dialect); err == nil {
-					module.loadCompanions()
-					loaded[folder] = module
+					loaded[folder], tests[module] = module, module.loadCompanions()
 				}
 			}
 			if call.Module = loaded[folder]; call.Module != nil && !parent.isWithin(call.Module) {
@@ -76,7 +85,26 @@ func Load(dir string, dialect Dialect) (*Tree, error) {
 			}
 		}
 	}
+	for _, folder := range slices.Sorted(maps.Keys(loaded)) {
+		for _, file := range tests[loaded[folder]] {
+			assignTest(file, loaded[folder], loaded)
+		}
+	}
 	return t, nil
+}
+
+// HasComputedSource reports whether the module's source is built from a variable or a local.
+func (c *Call) HasComputedSource() bool {
+	return c.Block != nil && c.Block.Argument("source") != nil && len(c.Block.Argument("source").Variables()) > 0
+}
+
+// realFolder returns where a local source leads, through any links.
+func realFolder(dir, source string) string {
+	folder := filepath.Join(dir, strings.ReplaceAll(source, `\`, "/"))
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		return resolved
+	}
+	return folder
 }
 
 func isLocalSource(source string) bool {
@@ -85,20 +113,22 @@ func isLocalSource(source string) bool {
 
 func (c *Call) isWithin(m *Module) bool { return c != nil && (c.Module == m || c.Parent.isWithin(m)) }
 
-// installedModules returns the folder that init chose for each call.
-func installedModules(dir string) map[string]string {
-	var manifest struct{ Modules []struct{ Key, Dir string } }
+// An installedModule is what init recorded of a call.
+type installedModule struct{ Key, Source, Dir string }
+
+func installedModules(dir string) map[string]installedModule {
+	var manifest struct{ Modules []installedModule }
 	if text, err := os.ReadFile(filepath.Join(DataDir(dir), "modules", "modules.json")); err != nil || json.Unmarshal(text, &manifest) != nil {
 		return nil
 	}
-	folders := map[string]string{}
+	modules := map[string]installedModule{}
 	for _, m := range manifest.Modules {
 		if !filepath.IsAbs(m.Dir) {
 			m.Dir = filepath.Join(dir, m.Dir)
 		}
-		folders["module."+strings.ReplaceAll(m.Key, ".", ".module.")] = m.Dir
+		modules["module."+strings.ReplaceAll(m.Key, ".", ".module.")] = m
 	}
-	return folders
+	return modules
 }
 
 // Root returns the root module.

@@ -28,6 +28,9 @@ const (
 type Decision struct {
 	*facts.Family
 	To Scheme
+	// Reading is what the family's lists are to it, given the Hints.
+	Reading *facts.Reading
+	Hints   facts.Hints
 	// Refusal is why To is Positions. It completes "It is left because ...".
 	Refusal string
 	// WhyNumbers is why a family that might have had names does not.
@@ -50,6 +53,12 @@ type Naming struct {
 	SometimesEmpty bool
 	// Keys has the names in list order, by the address of the module instance.
 	Keys map[string][]string
+}
+
+// With returns the decision with the family's lists read again.
+func (d Decision) With(hints facts.Hints) Decision {
+	d.Hints, d.Reading = hints, d.Read(hints)
+	return d
 }
 
 // Converts reports whether the family is to be rewritten.

@@ -20,7 +20,7 @@ func Diff(dir string, changes []Change) (diff, folder string, _ error) {
 	}
 	var all strings.Builder
 	for _, c := range changes {
-		path, err := filepath.Rel(resolved(folder), resolved(c.Path))
+		path, err := filepath.Rel(RealPath(folder), RealPath(c.Path))
 		if err != nil {
 			return "", "", err
 		}
@@ -35,18 +35,24 @@ func Diff(dir string, changes []Change) (diff, folder string, _ error) {
 
 // IsIn reports whether a path is in a folder or below it.
 func IsIn(folder, path string) bool {
-	relative, err := filepath.Rel(resolved(folder), resolved(path))
+	relative, err := filepath.Rel(RealPath(folder), RealPath(path))
 	return err != nil || filepath.IsLocal(relative)
 }
 
-// resolved makes a path absolute, starting from the real path of the current folder.
-func resolved(path string) string {
-	if filepath.IsAbs(path) {
-		return path
+// RealPath makes a path absolute, and follows its links. The file itself need not exist.
+func RealPath(path string) string {
+	if !filepath.IsAbs(path) {
+		here, _ := os.Getwd()
+		path = here + string(filepath.Separator) + path // Joining would drop a link before "..".
 	}
-	here, _ := os.Getwd()
-	here, _ = filepath.EvalSymlinks(here)
-	return filepath.Join(here, path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	folder, name := filepath.Split(path)
+	if target, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = target
+	}
+	return filepath.Join(folder, name)
 }
 
 // diffName quotes a name as git does, if it has anything but plain ASCII in it.

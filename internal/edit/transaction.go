@@ -1,33 +1,22 @@
 package edit
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// Journal is the file, in a transaction's folder, in which it keeps what it
-// needs to undo its changes. If it exists when a command starts, an earlier run was
-// killed.
-const Journal = ".keyed-undo.json"
-
 // A Transaction changes files, and then either keeps all of its changes or none.
 type Transaction struct {
 	// Dir is where the journal goes.
-	Dir     string
+	Dir string
+	// State identifies the state as it was at the start, or is empty if that is not known.
+	State   string
 	entries []*entry
 }
-
-func (t *Transaction) journal() string { return filepath.Join(t.Dir, Journal) }
 
 // An entry is a file that a transaction has touched, or is about to.
 type entry struct {
@@ -93,15 +82,14 @@ func (t *Transaction) Watch(path string) error {
 	return t.save()
 }
 
-func (t *Transaction) save() error {
-	text, err := json.Marshal(t.entries)
-	if err == nil {
-		err = atomic.WriteFile(t.journal(), bytes.NewReader(text))
+// RestoreWatched undoes what other programs did, and keeps the transaction's own changes.
+func (t *Transaction) RestoreWatched() (err error) {
+	for _, e := range t.entries {
+		if e.Foreign {
+			err = errors.Join(err, replace(e.Path, e.Original))
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("Cannot write %s, which is needed to undo the changes: %w", Journal, err)
-	}
-	return nil
+	return err
 }
 
 // Finish keeps the changes if failure is nil and the files still hold them.
@@ -154,20 +142,4 @@ func (t *Transaction) restore() (restored []string, _ error) {
 		}
 	}
 	return restored, errors.Join(problems.Err(), t.close())
-}
-
-// Recover undoes a transaction that was killed, and returns the files restored.
-func Recover(dir string) ([]string, error) {
-	t := Transaction{Dir: dir}
-	text, err := Read(t.journal())
-	if text == nil || err != nil {
-		return nil, err
-	}
-	if json.Unmarshal(text, &t.entries) != nil || slices.Contains(t.entries, nil) {
-		return nil, message.Error(Journal+" is left from a run that was killed, and is damaged.", "Check your files against version control, then delete it.")
-	}
-	if len(t.entries) == 0 {
-		return nil, os.Remove(t.journal())
-	}
-	return t.restore()
 }

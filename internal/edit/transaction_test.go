@@ -35,7 +35,7 @@ func begin(t *testing.T) *Transaction {
 	t.Chdir(t.TempDir())
 	write(t, "a", "old")
 	write(t, "empty", "")
-	var transaction Transaction
+	transaction := Transaction{Dir: ".", State: "serial 1"}
 	err := transaction.Write(Change{"a", []byte("old"), []byte("new")}, Change{"empty", []byte{}, []byte("new")}, Change{"b", nil, []byte("new")})
 	if err := errors.Join(err, transaction.Watch("lock")); err != nil {
 		t.Fatal(err)
@@ -58,11 +58,47 @@ func TestAllOrNothing(t *testing.T) {
 	}
 	wantFiles(t, original)
 
+}
+
+func TestRecoveryNeedsTheFilesAndTheStateAsTheyWereLeft(t *testing.T) {
+	recoverWith := func(state string, allowed bool) error {
+		killed, err := Killed(".", func(string) bool { return allowed })
+		if err == nil {
+			_, err = killed.Recover(state)
+		}
+		return err
+	}
+	refuses := func(err error, phrase string) {
+		t.Helper()
+		if content, _ := Read("b"); err == nil || !strings.Contains(err.Error(), phrase) || string(content) != "new" {
+			t.Errorf("got %v, and b holds %q", err, content)
+		}
+	}
 	begin(t)
-	if restored, err := Recover("."); err != nil || len(restored) != 4 {
-		t.Errorf("got %v, %v", restored, err)
+	refuses(recoverWith("serial 2", true), "the state may have changed")
+	refuses(recoverWith("serial 1", false), "no file of these modules")
+	write(t, "a", "mine")
+	refuses(recoverWith("serial 1", true), "a was edited since")
+	write(t, "a", "new")
+	if err := recoverWith("serial 1", true); err != nil {
+		t.Error(err)
 	}
 	wantFiles(t, original)
+}
+
+func TestOneRunAtATime(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for range 2 {
+		release, err := Lock(".")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Lock("."); err == nil || !strings.Contains(err.Error(), "Another fix or migrate is running") {
+			t.Errorf("got %v", err)
+		}
+		release()
+		wantFiles(t, map[string]string{})
+	}
 }
 
 func TestAPersonsEditIsNeverOverwritten(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
@@ -19,14 +18,13 @@ type Family struct {
 	// block whose keys hold positions in a way that is not understood.
 	Size Expression
 	// List is L if Size is just length(L), and otherwise nil.
-	List    Expression
-	Members []*Member
+	List Expression
+	// StandsFor is the list that has an entry for each instance, if Size is a number of its own.
+	StandsFor Expression
+	Members   []*Member
 	// Widest are the members with the weakest conditions: whenever any member is
 	// switched on, one of these is.
 	Widest []*Member
-	// Parts are what the members look up by index besides the element of List, if it
-	// can be known before they exist.
-	Parts []Expression
 }
 
 // A FamilyID names a family by its module's folder and its first member.
@@ -34,6 +32,19 @@ type FamilyID struct{ Dir, Block string }
 
 // ID returns what identifies the family.
 func (f *Family) ID() FamilyID { return FamilyID{f.Module.Dir, f.Members[0].Address} }
+
+// Address returns a member's address, in the first call of its module.
+func (f *Family) Address(member *Member) string {
+	if calls := f.Module.Calls; len(calls) > 0 && len(calls[0].Path) > 0 {
+		return calls[0].Path.String() + "." + member.Address
+	}
+	return member.Address
+}
+
+// has reports whether a block, which may be nil, is a member.
+func (f *Family) has(b *config.Block) bool {
+	return b != nil && slices.ContainsFunc(f.Members, func(member *Member) bool { return member.Block == b })
+}
 
 // A Member is a resource or module call in a family.
 type Member struct {
@@ -61,9 +72,7 @@ func (m *Member) IsIndex(r Ref) bool {
 }
 
 // Follows reports whether the member repeats over another member's instances.
-func (m *Member) Follows() bool {
-	return m.Leader != m.Block && slices.ContainsFunc(m.Family.Members, func(other *Member) bool { return other.Block == m.Leader })
-}
+func (m *Member) Follows() bool { return m.Leader != m.Block && m.Family.has(m.Leader) }
 
 func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 	var all []*Family
@@ -82,7 +91,7 @@ func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 		}
 		size := m.Bare(member.size)
 		if list != nil {
-			size = "length of " + m.Canonical(list)
+			size = "length of " + m.listName(list)
 		}
 		if bySize[size] == nil {
 			bySize[size] = &Family{Module: m, Size: member.size, List: list}
@@ -90,16 +99,24 @@ func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 		}
 		bySize[size].Members = append(bySize[size].Members, member)
 	}
-	g := graph{}
-	all = g.share(slices.DeleteFunc(all, func(f *Family) bool { return !m.standsForItems(f) }))
-	for _, b := range m.Blocks {
-		if b.HasState() && g[b] == nil && m.Search().KeyedByIndex(b.Argument("for_each")) != nil {
-			g[b] = &Member{Block: b, Repeat: b.Body.Attributes["for_each"]}
-			g[b].Family = &Family{Module: m, Members: []*Member{g[b]}}
-			all = append(all, g[b].Family)
+	var families []*Family
+	members := map[*config.Block]*Member{}
+	for _, alike := range all {
+		for _, f := range alike.withItems() {
+			families = append(families, f)
+			for _, member := range f.Members {
+				member.Family, members[member.Block] = f, member
+			}
 		}
 	}
-	return all, g
+	for _, b := range m.Blocks {
+		if b.HasState() && members[b] == nil && m.Search().KeyedByIndex(b.Argument("for_each")) != nil {
+			members[b] = &Member{Block: b, Repeat: b.Body.Attributes["for_each"]}
+			members[b].Family = &Family{Module: m, Members: []*Member{members[b]}}
+			families = append(families, members[b].Family)
+		}
+	}
+	return families, members
 }
 
 func (m *Module) memberFor(b *config.Block) *Member {
@@ -127,84 +144,4 @@ func (m *Module) listOfLength(size Expression) Expression {
 		return nil
 	}
 	return Unwrap(inside(Unwrap(arguments[0]), "keys", "values"))
-}
-
-// standsForItems reports whether the blocks' instances stand for distinct items. They do
-// not under a fixed count, such as count = 3, where all are alike.
-func (m *Module) standsForItems(f *Family) bool {
-	if slices.ContainsFunc(f.Members, func(member *Member) bool { return !member.HasCount() }) {
-		return true
-	}
-	if len(m.ListsCounted(f.Size)) > 0 {
-		// A block that uses the index only in a label, such as "seat-${count.index}",
-		// takes nothing from the list but its length.
-		return slices.ContainsFunc(f.Members, func(member *Member) bool {
-			return len(member.Lookups) > 0 || len(member.Indexes) == 0
-		})
-	}
-	// The count may be a variable of its own, as it must be for a list of unknown IDs.
-	// But a list that element() cycles through is a shared pool, not the items, unless
-	// the count is named after it, as subnet_count is after subnets.
-	number := PlainNames(f.Size)
-	return m.Search().varies(f.Size) && slices.ContainsFunc(f.Members, func(member *Member) bool {
-		return slices.ContainsFunc(member.Lookups, func(l Lookup) bool {
-			list := PlainNames(l.Collection)
-			named := len(number) > 1 && len(list) > 1 && strings.Contains(number[len(number)-1], strings.TrimSuffix(list[len(list)-1], "s"))
-			return l.IsPlain() && (!l.Wraps() || named) && !m.isMadeFromFixedCount(l.Collection)
-		})
-	})
-}
-
-// varies reports whether a size is made of more than literal numbers, whatever
-// condition chooses between them.
-func (s Search) varies(size Expression) bool {
-	return s.MayBe(size, func(e Expression) bool {
-		operands, isCall := config.CallTo(e, "length", "range", "max", "min")
-		if operation, ok := e.(*hclsyntax.BinaryOpExpr); ok {
-			operands = []Expression{operation.LHS, operation.RHS}
-		} else if !isCall {
-			return len(e.Variables()) > 0
-		}
-		return slices.ContainsFunc(operands, s.varies)
-	})
-}
-
-// isMadeFromFixedCount is IsFixedCount, but also for a for expression over such instances.
-func (m *Module) isMadeFromFixedCount(list Expression) bool {
-	return m.Search().MayBe(list, func(e Expression) bool {
-		if loop, ok := e.(*hclsyntax.ForExpr); ok {
-			e = loop.CollExpr
-		}
-		return m.Search().IsFixedCount(e)
-	})
-}
-
-// ListsCounted returns the collections whose lengths go into a size. A length in a
-// condition does not: that is an on/off switch.
-func (m *Module) ListsCounted(size Expression) []Expression { return m.Search().listsCounted(size) }
-
-func (s Search) listsCounted(size Expression) (lists []Expression) {
-	s.MayBe(size, func(e Expression) bool {
-		operands, _ := config.CallTo(e, "max", "min", "try", "coalesce", "ceil", "floor", "sum", "nonsensitive", "tonumber")
-		switch t := e.(type) {
-		case *hclsyntax.BinaryOpExpr:
-			if t.Op.Type == cty.Number {
-				operands = []Expression{t.LHS, t.RHS}
-			}
-		case *hclsyntax.TupleConsExpr:
-			operands = t.Exprs
-		}
-		if arguments, ok := config.CallTo(e, "length"); ok && !s.fork().IsFixedCount(arguments[0]) {
-			lists = append(lists, arguments[0])
-		}
-		// min(1, n) is a switch.
-		if IsCallTo(e, "min") && slices.ContainsFunc(operands, func(operand Expression) bool { return isNumber(operand, 1) }) {
-			return false
-		}
-		for _, operand := range operands {
-			lists = append(lists, s.listsCounted(operand)...)
-		}
-		return false
-	})
-	return lists
 }

@@ -169,12 +169,12 @@ output "ids" { value = t.c }`))
 		return strings.TrimSpace(all)
 	}
 	for text, want := range map[string]string{"t.a[1]": "t.a", "t.reads": "t.a", "t.alone": "", "module.m.t.inner": "t.b", "t.absent": ""} {
-		if at, _ := address.Parse(text); names(tree.Upstream(at)) != want {
-			t.Errorf("%s: got %s", text, names(tree.Upstream(at)))
+		if at, _ := address.Parse(text); names(tree.Upstream(at).Families) != want {
+			t.Errorf("%s: got %s", text, names(tree.Upstream(at).Families))
 		}
 	}
 	at, _ := address.Parse("module.m.t.c[0]")
-	if got := names(tree.UpstreamOfOutput("o")); got != "t.b t.c" || tree.FamilyAt(at) != tree.Families()[2] {
+	if got := names(tree.UpstreamOfOutput("o").Families); got != "t.b t.c" || tree.FamilyAt(at) != tree.Families()[2] {
 		t.Errorf("the output: got %s", got)
 	}
 }

@@ -7,50 +7,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
-
-// A Lookup is an expression such as list[count.index] or element(list,
-// count.index).
-type Lookup struct {
-	Expression
-	Collection, Index Expression
-	// Site is the count.index or each.key inside the lookup. The lookup itself is
-	// Site.Parents[Level].
-	Site  Site
-	Level int
-}
-
-// IsPlain reports whether the index is just count.index or each.key, with no arithmetic.
-func (l Lookup) IsPlain() bool { return Unwrap(l.Index) == Expression(l.Site.ScopeTraversalExpr) }
-
-// Wraps reports whether it starts over at the end of a list that is too short.
-func (l Lookup) Wraps() bool {
-	return IsCallTo(l.Expression, "element") || slices.ContainsFunc(l.Site.Parents[:l.Level], func(parent hclsyntax.Node) bool {
-		operation, ok := parent.(*hclsyntax.BinaryOpExpr)
-		return ok && operation.Op == hclsyntax.OpModulo
-	})
-}
-
-// LookupAround returns the innermost lookup that has a reference in its index.
-func LookupAround(s Site) (Lookup, bool) {
-	inner := hclsyntax.Node(s.ScopeTraversalExpr)
-	for level, parent := range s.Parents {
-		e, _ := parent.(Expression)
-		collection, index, ok := SplitLookup(e)
-		if arguments, isCall := config.CallTo(e, "lookup"); isCall && len(arguments) > 1 {
-			collection, index, ok = arguments[0], arguments[1], true
-		}
-		if ok && hclsyntax.Node(index) == inner {
-			return Lookup{e, collection, index, s, level}, true
-		}
-		if _, isScope := parent.(hclsyntax.ChildScope); !isScope {
-			inner = parent
-		}
-	}
-	return Lookup{}, false
-}
 
 // A Use is what a block does with its instance's index.
 type Use int
@@ -76,16 +36,9 @@ func (m *Module) UseOf(site Site) Use {
 		return AsLookup
 	}
 	names := namesAround(site)
-	if slices.ContainsFunc(names, orderName.MatchString) {
-		return AsPosition
-	}
 	consumer, operand, packed := m.consumerOf(site)
-	if base, isAddress := addressBase(consumer, operand); isAddress {
-		packed = m.packedRanges()[m.Canonical(base)]
-	} else if _, isText := consumer.(*hclsyntax.TemplateExpr); !isText && !IsCallTo(consumer, "format", "formatlist") && !isNamedValue(consumer, names) {
-		return AsPosition
-	}
-	if packed {
+	series := m.seriesOf(consumer, operand)
+	if slices.ContainsFunc(names, orderName.MatchString) || packed || m.packedRanges()[series] || series == "" && !isNamedValue(consumer, names) {
 		return AsPosition
 	}
 	return AsLabel
@@ -120,7 +73,7 @@ func namesAround(site Site) (names []string) {
 }
 
 // consumerOf goes outwards from an index through +, - and *, which keep different
-// indexes different. It returns the node that uses the result, and the result itself.
+// indexes different, and through defaults. It returns the node that uses the result, and the result itself.
 // packed is set if the arithmetic includes a list's length, as in count.index +
 // length(var.public): such numbers start where another list's end.
 func (m *Module) consumerOf(site Site) (consumer, operand hclsyntax.Node, packed bool) {
@@ -132,14 +85,16 @@ func (m *Module) consumerOf(site Site) (consumer, operand hclsyntax.Node, packed
 			if p.Op != hclsyntax.OpAdd && p.Op != hclsyntax.OpSubtract && p.Op != hclsyntax.OpMultiply {
 				return consumer, operand, packed
 			}
-			packed = packed || len(m.ListsCounted(p)) > 0
+			packed = packed || m.isSize(p.LHS) || m.isSize(p.RHS)
 		case *hclsyntax.ConditionalExpr:
 			if hclsyntax.Node(p.Condition) == operand {
 				return consumer, operand, packed
 			}
 		default:
-			if !IsCallTo(consumer, "tostring", "tonumber") {
-				return consumer, operand, packed
+			if !IsCallTo(consumer, "tostring", "tonumber", "try", "coalesce", "lookup") {
+				// The ranges of a network may be as wide as its number of subnets allows.
+				arguments, _ := config.CallTo(consumer, "cidrsubnet")
+				return consumer, operand, packed || len(arguments) > 1 && m.Search().hasLength(arguments[1])
 			}
 		}
 		operand = consumer
@@ -147,26 +102,64 @@ func (m *Module) consumerOf(site Site) (consumer, operand hclsyntax.Node, packed
 	return nil, operand, packed
 }
 
-// addressBase returns the first argument of a call to cidrsubnet or cidrhost, and
-// whether the operand is that call's number.
-func addressBase(consumer, operand hclsyntax.Node) (Expression, bool) {
-	if !IsCallTo(consumer, "cidrsubnet", "cidrhost") {
-		return nil, false
+// isSize reports whether a list's length, or some family's count, goes into a number.
+func (m *Module) isSize(e Expression) bool {
+	operation, isSum := Unwrap(e).(*hclsyntax.BinaryOpExpr)
+	if isSum && operation.Op.Type == cty.Number {
+		return operation.Op != hclsyntax.OpModulo && (m.isSize(operation.LHS) || m.isSize(operation.RHS))
 	}
-	arguments := consumer.(*hclsyntax.FunctionCallExpr).Args
-	return arguments[0], hclsyntax.Node(arguments[len(arguments)-1]) == operand
+	return len(m.ListsCounted(e)) > 0 || len(m.sizes()) > 0 && m.sizes()[m.Canonical(e)]
 }
 
-// findPackedRanges finds each CIDR in which one list's subnet numbers start where
-// another's end. If the items of one list kept their numbers there, the two lists could
-// overlap.
+func (m *Module) findSizes() map[string]bool {
+	sizes := map[string]bool{}
+	for _, f := range m.Families() {
+		if f.StandsFor != nil {
+			sizes[m.Canonical(f.Size)] = true
+		}
+	}
+	return sizes
+}
+
+// hasLength reports whether the length of a list goes into a number in any way.
+func (s Search) hasLength(e Expression) bool {
+	return s.MayBe(e, func(e Expression) bool {
+		return IsCallTo(e, "length") && len(s.ListsCounted(e)) > 0 || slices.ContainsFunc(operandsOf(e), s.hasLength)
+	})
+}
+
+// seriesOf names the series of addresses or texts that an operand numbers: the network of a
+// cidrsubnet, or the text that comes before the number. It is empty if there is none.
+func (m *Module) seriesOf(consumer, operand hclsyntax.Node) string {
+	e, _ := consumer.(Expression)
+	operands := operandsOf(e)
+	place := slices.IndexFunc(operands, func(e Expression) bool { return hclsyntax.Node(e) == operand })
+	switch _, isText := e.(*hclsyntax.TemplateExpr); {
+	case IsCallTo(e, "cidrsubnet", "cidrhost") && place == len(operands)-1:
+		return "addresses in " + m.Canonical(operands[0])
+	case !isText && !IsCallTo(e, "format", "formatlist"):
+		return ""
+	}
+	series := "texts after "
+	for _, before := range operands[:place] {
+		series += m.TextAt(before.Range())
+	}
+	return series
+}
+
+// findPackedRanges finds each series in which one list's numbers start where another's
+// end. If the items of one list kept their numbers there, the two lists could overlap.
 func (m *Module) findPackedRanges() map[string]bool {
 	packed := map[string]bool{}
 	m.VisitAll(func(e Expression) {
-		if arguments, ok := config.CallTo(e, "cidrsubnet", "cidrhost"); ok && len(m.ListsCounted(arguments[len(arguments)-1])) > 0 {
-			packed[m.Canonical(arguments[0])] = true
+		for _, operand := range operandsOf(e) {
+			_, isSum := Unwrap(operand).(*hclsyntax.BinaryOpExpr)
+			if (isSum || IsCallTo(e, "cidrsubnet", "cidrhost")) && m.isSize(operand) {
+				packed[m.seriesOf(e, operand)] = true
+			}
 		}
 	})
+	delete(packed, "")
 	return packed
 }
 

@@ -1,9 +1,12 @@
 package facts
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
@@ -13,19 +16,60 @@ type Module struct {
 	*config.Module
 	// Calls are its places in the tree. There are none for a module read on its own.
 	Calls []*config.Call
+	// IsDeployed is set for a root module that is known to have a state, and so no caller.
+	IsDeployed bool
 
+	tree         *Tree
 	families     func() ([]*Family, map[*config.Block]*Member)
 	usedAsLists  func() map[string]bool
 	packedRanges func() map[string]bool
+	sizes        func() map[string]bool
+	references   func() map[refName][]Site
+	keyedCounts  func() []*config.Block
 	sites        map[hclsyntax.Node][]Site
+	flows        map[string][]flow
+	origins      map[traced]origin
+	constants    map[string]cty.Value
+	switches     map[Expression]*repetition
+	fixed        map[Expression]bool
 }
 
-// Of returns the facts of a module.
-func Of(source *config.Module, calls ...*config.Call) *Module {
-	m := &Module{Module: source, Calls: calls, sites: map[hclsyntax.Node][]Site{}}
+// Of returns the facts of a module that is read on its own.
+func Of(source *config.Module) *Module {
+	m := &Module{
+		Module: source, sites: map[hclsyntax.Node][]Site{}, flows: map[string][]flow{}, origins: map[traced]origin{},
+		constants: map[string]cty.Value{}, switches: map[Expression]*repetition{}, fixed: map[Expression]bool{},
+	}
 	m.families, m.usedAsLists = sync.OnceValues(m.findFamilies), sync.OnceValue(m.findUsedAsLists)
-	m.packedRanges = sync.OnceValue(m.findPackedRanges)
+	m.packedRanges, m.references = sync.OnceValue(m.findPackedRanges), sync.OnceValue(m.findReferences)
+	m.sizes = sync.OnceValue(m.findSizes)
+	m.keyedCounts = sync.OnceValue(func() []*config.Block {
+		return slices.DeleteFunc(slices.Clone(m.Blocks), func(b *config.Block) bool { return !strings.HasPrefix(b.Address, "keyed_count.") })
+	})
 	return m
+}
+
+// child returns the module that a block calls, or nil if that is not at hand.
+func (m *Module) child(b *config.Block) *Module {
+	if m.tree == nil || m.Calls[0].Children[b] == nil {
+		return nil
+	}
+	return m.tree.modules[m.Calls[0].Children[b].Module]
+}
+
+// HasTypedInstances reports whether a block calls a module whose outputs all declare their
+// types. Under count its instances are then a list, where any other block's are a tuple.
+func (m *Module) HasTypedInstances(b *config.Block) bool {
+	child := m.child(b)
+	if child == nil || len(child.Outputs) == 0 {
+		return false
+	}
+	for _, output := range child.Outputs {
+		if output.Argument("type") == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // Families returns the module's families, in the order of their first members.

@@ -77,8 +77,8 @@ func (s Search) splitRepetition(e Expression) repetition {
 		return r
 	}
 	if product, ok := e.(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply {
-		for _, factors := range [][2]Expression{{product.LHS, product.RHS}, {product.RHS, product.LHS}} {
-			if toggle := s.fork().splitRepetition(factors[0]); isNumber(toggle.size, 1) {
+		for _, factors := range [][2]Expression{{product.RHS, product.LHS}, {product.LHS, product.RHS}} {
+			if toggle := s.toggleIn(factors[0]); toggle != nil {
 				return on(s.splitRepetition(factors[1]), toggle.Conditions...)
 			}
 		}
@@ -98,6 +98,17 @@ func (s Search) splitRepetition(e Expression) repetition {
 		}
 	}
 	return repetition{size: e}
+}
+
+// toggleIn splits a factor that is 1 or 0. It returns nil for any other.
+func (m *Module) toggleIn(factor Expression) *repetition {
+	if _, known := m.switches[factor]; !known {
+		m.switches[factor] = nil // In a cycle, it is none.
+		if r := m.Search().splitRepetition(factor); isNumber(r.size, 1) {
+			m.switches[factor] = &r
+		}
+	}
+	return m.switches[factor]
 }
 
 // blockRepeatedOver returns r for length(r), length(r[*].id) or r itself.

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -46,10 +45,6 @@ func (s Search) MayBe(e Expression, test func(Expression) bool) bool {
 	}
 	return test(e)
 }
-
-// fork returns a copy of the search for a separate question. What the copy follows does
-// not count as followed in the original.
-func (s Search) fork() Search { return Search{s.Module, maps.Clone(s.followed)} }
 
 // Once reports whether this is the search's first visit to a definition.
 func (s Search) Once(definition Expression) bool {

@@ -6,57 +6,61 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
 
-// A graph has the member that each block is. It finds the dependencies that sharing keys
-// would add: each member will depend on everything that its family's keys are made from.
-type graph map[*config.Block]*Member
+// Each member of a family depends on everything that the family's keys are made from. So
+// that this adds no dependency, the keys are made only from what each already depends on.
 
-// share completes the families, and returns them. A member whose condition depends on
-// another member cannot share its keys, and becomes a family of its own.
-func (g graph) share(found []*Family) (all []*Family) {
-	for _, f := range found {
-		for _, member := range f.Members {
-			g[member.Block], member.Family = member, f
-		}
-		all = append(all, f)
-		for f.Widest = f.findWidest(); len(f.Members) > 1; f.Widest = f.findWidest() {
-			i := slices.IndexFunc(f.Widest, func(member *Member) bool { return g.makesCycle(member.Repeat.Expr, f) })
-			if i < 0 {
-				break
-			}
-			alone := f.Widest[i : i+1]
-			f.Members = slices.DeleteFunc(slices.Clone(f.Members), func(member *Member) bool { return member == alone[0] })
-			alone[0].Family = &Family{Module: f.Module, Size: f.Size, List: f.List, Members: alone, Widest: alone}
-			all = append(all, alone[0].Family)
-		}
+// split divides blocks of one size into those that can share keys.
+func (f *Family) split() []*Family {
+	if f.Widest = f.findWidest(); len(f.Members) == 0 {
+		return nil
 	}
-	for _, f := range all {
-		g.chooseParts(f)
+	for _, widest := range f.Widest {
+		isBlock := func(b *config.Block) bool { return b.Type != "variable" }
+		if len(f.Members) == 1 || f.allDependOn(widest.Repeat.Expr, isBlock) {
+			continue
+		}
+		with, without := f.divide(func(member *Member) bool { return member.implies(widest) })
+		if len(without.Members) == 0 {
+			with, without = f.divide(func(member *Member) bool { return member == widest })
+		}
+		return slices.Concat(without.split(), with.split())
 	}
-	return all
+	return []*Family{f}
 }
 
-// makesCycle reports whether making a family's keys from an expression would create a
-// dependency cycle.
-func (g graph) makesCycle(e Expression, f *Family) bool {
-	for b := range f.Module.Dependencies(e, func(b *config.Block) (inputs []Expression) {
-		if g[b] != nil {
-			inputs = slices.Clone(g[b].Family.Parts)
-			for _, member := range g[b].Family.Widest {
-				inputs = append(inputs, member.Repeat.Expr)
-			}
-		}
-		return inputs
-	}) {
-		if g[b] != nil && g[b].Family == f {
-			return true
+func (f *Family) divide(test func(*Member) bool) (with, without *Family) {
+	with, without = &Family{Module: f.Module, Size: f.Size, List: f.List}, &Family{Module: f.Module, Size: f.Size, List: f.List}
+	for _, member := range f.Members {
+		if test(member) {
+			with.Members = append(with.Members, member)
+		} else {
+			without.Members = append(without.Members, member)
 		}
 	}
-	return false
+	return with, without
+}
+
+// canShare reports whether the family's keys can be made from a list. A caller may make a
+// variable depend on anything, but a variable of a deployed root depends on nothing.
+func (f *Family) canShare(list Expression) bool {
+	return f.allDependOn(list, func(b *config.Block) bool { return b.Type != "variable" || !f.Module.IsDeployed })
+}
+
+// allDependOn reports whether every member depends on those dependencies of e that count.
+func (f *Family) allDependOn(e Expression, counts func(*config.Block) bool) bool {
+	for _, needed := range f.Module.directDependencies(e) {
+		if counts(needed) && slices.ContainsFunc(f.Members, func(member *Member) bool {
+			return !f.Module.DependsOn(member.Body, func(b *config.Block) bool { return b == needed })
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 func (f *Family) findWidest() (widest []*Member) {
 	for _, member := range f.Members {
-		if !member.Follows() && !slices.ContainsFunc(widest, member.implies) {
+		if !f.has(member.Leader) && !slices.ContainsFunc(widest, member.implies) {
 			widest = append(slices.DeleteFunc(widest, func(other *Member) bool { return other.implies(member) }), member)
 		}
 	}

@@ -1,12 +1,11 @@
 package facts
 
 import (
-	"iter"
 	"slices"
+	"sort"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
@@ -28,6 +27,31 @@ func (m *Module) Sites(node hclsyntax.Node) []Site {
 		m.sites[node] = finder.sites
 	}
 	return m.sites[node]
+}
+
+// SitesIn returns the references in a range, with all of their file's syntax around them.
+func (m *Module) SitesIn(r hcl.Range) []Site {
+	sites := m.Sites(m.FileOf(r).Body)
+	firstFrom := func(offset int) int {
+		return sort.Search(len(sites), func(i int) bool { return sites[i].SrcRange.Start.Byte >= offset })
+	}
+	return sites[firstFrom(r.Start.Byte):firstFrom(r.End.Byte)]
+}
+
+// A refName is what a reference is to.
+type refName struct {
+	kind RefKind
+	name string
+}
+
+func (m *Module) findReferences() map[refName][]Site {
+	all := map[refName][]Site{}
+	for _, file := range m.Files {
+		for _, s := range m.Sites(file.Body) {
+			all[refName{s.Kind, s.Name}] = append(all[refName{s.Kind, s.Name}], s)
+		}
+	}
+	return all
 }
 
 type siteFinder struct {
@@ -82,6 +106,26 @@ func (s Site) Binds(name string) bool {
 	return false
 }
 
+// Loop returns the for expression whose variable the reference is to, or nil.
+func (s Site) Loop() *hclsyntax.ForExpr {
+	for level := 0; s.Kind == ToLoop && level < len(s.Parents); level++ {
+		if scope, ok := s.Parents[level].(hclsyntax.ChildScope); ok {
+			if _, binds := scope.LocalNames[s.Name]; binds {
+				return s.Parents[level+1].(*hclsyntax.ForExpr)
+			}
+		}
+	}
+	return nil
+}
+
+// isInSplat reports whether the reference comes after the [*] of a splat.
+func (s Site) isInSplat() bool {
+	return slices.ContainsFunc(s.Parents, func(parent hclsyntax.Node) bool {
+		splat, ok := parent.(*hclsyntax.SplatExpr)
+		return ok && splat.Each.Range().ContainsOffset(s.SrcRange.Start.Byte)
+	})
+}
+
 // IteratorOf returns the variable of a dynamic block, or "".
 func IteratorOf(b *hclsyntax.Block) string {
 	if b.Type != "dynamic" || len(b.Labels) != 1 {
@@ -114,6 +158,13 @@ func (s Site) Argument() (name string, block *hclsyntax.Block) {
 	return name, nil
 }
 
+// IsFixedTrigger reports whether the reference is in replace_triggered_by, and names one
+// instance. That argument takes no expression, so it cannot look a key up.
+func (s Site) IsFixedTrigger() bool {
+	argument, _ := s.Argument()
+	return argument == "replace_triggered_by" && len(s.Steps) > 0
+}
+
 // InCallTo reports whether the reference is inside a call to one of the functions.
 func (s Site) InCallTo(functions ...string) bool {
 	return slices.ContainsFunc(s.Parents, func(parent hclsyntax.Node) bool { return IsCallTo(parent, functions...) })
@@ -132,51 +183,3 @@ func (s Site) TopLevel() *hclsyntax.Block {
 // BlockAround returns the resource, data source or module call that a reference in a
 // file is in, or nil.
 func (m *Module) BlockAround(s Site) *config.Block { return m.Block(config.AddressOf(s.TopLevel())) }
-
-// Dependencies yields each block and variable that a node refers to, directly or through
-// locals and other blocks. extra, if set, gives more that a block is taken to depend on.
-func (m *Module) Dependencies(node hclsyntax.Node, extra func(*config.Block) []Expression) iter.Seq[*config.Block] {
-	return func(yield func(*config.Block) bool) {
-		seen := map[[2]string]bool{}
-		for pending := []hclsyntax.Node{node}; len(pending) > 0; pending = pending[1:] {
-			for _, s := range m.Sites(pending[0]) {
-				name, b := [2]string{s.Traversal.RootName(), s.Name}, m.Target(s.Ref)
-				if s.Kind == ToLoop || seen[name] {
-					continue
-				}
-				switch seen[name] = true; {
-				case s.Kind == ToLocal && m.Locals[s.Name] != nil:
-					pending = append(pending, m.Locals[s.Name])
-				case s.Kind == ToVariable && m.Variables[s.Name] != nil && !yield(m.Variables[s.Name]), b != nil && !yield(b):
-					return
-				case b != nil:
-					if pending = append(pending, b.Body); extra != nil {
-						for _, e := range extra(b) {
-							pending = append(pending, e)
-						}
-					}
-				}
-			}
-		}
-	}
-}
-
-// DependsOn reports whether any of a node's Dependencies passes the test.
-func (m *Module) DependsOn(node hclsyntax.Node, test func(*config.Block) bool) bool {
-	for b := range m.Dependencies(node, nil) {
-		if test(b) {
-			return true
-		}
-	}
-	return false
-}
-
-// IsDeclared reports whether a block is a variable with an argument that is true, such
-// as sensitive.
-func IsDeclared(b *config.Block, argument string) bool {
-	if b.Type != "variable" || b.Argument(argument) == nil {
-		return false
-	}
-	v, _ := b.Argument(argument).Value(nil)
-	return v.RawEquals(cty.True)
-}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
@@ -28,6 +29,77 @@ func SplitLookup(node hclsyntax.Node) (list, index Expression, ok bool) {
 		return i.Collection, i.Key, true
 	}
 	return nil, nil, false
+}
+
+// splitAnyLookup is SplitLookup, but also takes lookup(map, key).
+func splitAnyLookup(node hclsyntax.Node) (collection, index Expression, ok bool) {
+	if arguments, ok := config.CallTo(node, "lookup"); ok && len(arguments) > 1 {
+		return arguments[0], arguments[1], true
+	}
+	return SplitLookup(node)
+}
+
+// hasDefault reports whether a node is lookup(map, key, default).
+func hasDefault(node hclsyntax.Node) bool {
+	arguments, _ := config.CallTo(node, "lookup")
+	return len(arguments) > 2
+}
+
+// stepFor returns the step that an index or key takes, which is anyElement if it is computed.
+func stepFor(index Expression) string {
+	if len(index.Variables()) > 0 {
+		return anyElement
+	}
+	v, _ := index.Value(nil)
+	return stepForKey(v)
+}
+
+func stepForKey(key cty.Value) string {
+	if text, err := convert.Convert(key, cty.String); err == nil && text.IsKnown() && !text.IsNull() {
+		return text.AsString()
+	}
+	return anyElement
+}
+
+// stepsIn returns each name and index in a traversal.
+func stepsIn(traversal hcl.Traversal) (steps []string) {
+	for i, step := range traversal {
+		if index, ok := step.(hcl.TraverseIndex); ok {
+			steps = append(steps, stepForKey(index.Key))
+		} else {
+			steps = append(steps, NamesIn(traversal[i:i+1])...)
+		}
+	}
+	return steps
+}
+
+// operandsOf returns the expressions directly inside another, but for a for expression's.
+func operandsOf(e Expression) (operands []Expression) {
+	switch e := e.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		return e.Args
+	case *hclsyntax.IndexExpr:
+		return []Expression{e.Collection, e.Key}
+	case *hclsyntax.BinaryOpExpr:
+		return []Expression{e.LHS, e.RHS}
+	case *hclsyntax.UnaryOpExpr:
+		return []Expression{e.Val}
+	case *hclsyntax.SplatExpr:
+		return []Expression{e.Source, e.Each}
+	case *hclsyntax.TemplateExpr:
+		return e.Parts
+	case *hclsyntax.TemplateJoinExpr:
+		return []Expression{e.Tuple}
+	case *hclsyntax.ObjectConsKeyExpr:
+		if hcl.ExprAsKeyword(e.Wrapped) == "" {
+			return []Expression{e.Wrapped}
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			operands = append(operands, item.KeyExpr, item.ValueExpr)
+		}
+	}
+	return operands
 }
 
 // inside returns the first argument of a call to one of the functions, or else e.

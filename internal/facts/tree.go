@@ -1,10 +1,6 @@
 package facts
 
 import (
-	"slices"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
@@ -23,10 +19,18 @@ func OfTree(source *config.Tree) *Tree {
 	for _, call := range source.Calls {
 		if t.modules[call.Module] == nil {
 			t.modules[call.Module] = Of(call.Module)
+			t.modules[call.Module].tree = t
 			t.Modules = append(t.Modules, t.modules[call.Module])
 		}
 		t.modules[call.Module].Calls = append(t.modules[call.Module].Calls, call)
 	}
+	return t
+}
+
+// OfDeployedTree is OfTree for a root module that is known to have a state.
+func OfDeployedTree(source *config.Tree) *Tree {
+	t := OfTree(source)
+	t.Modules[0].IsDeployed = true
 	return t
 }
 
@@ -52,58 +56,4 @@ func (t *Tree) FamilyAt(at address.Address) *Family {
 		return member.Family
 	}
 	return nil
-}
-
-// Upstream returns the families that an object depends on, or is inside of, in any module.
-func (t *Tree) Upstream(at address.Address) (families []*Family) {
-	for depth := range at {
-		if _, b := t.Find(at[:depth+1]); b != nil {
-			families = t.upstream(t.CallAround(at[:depth+1]), b, families)
-		}
-	}
-	return families
-}
-
-// UpstreamOfOutput is Upstream for an output of the root module.
-func (t *Tree) UpstreamOfOutput(name string) []*Family {
-	if output := t.Root().Outputs[name]; output != nil {
-		return t.upstream(t.Calls[0], output, nil)
-	}
-	return nil
-}
-
-// upstream adds to families. What depends on a module call is taken to depend on all of
-// its outputs.
-func (t *Tree) upstream(call *config.Call, start *config.Block, families []*Family) []*Family {
-	add := func(member *Member) {
-		if member != nil && !slices.Contains(families, member.Family) {
-			families = append(families, member.Family)
-		}
-	}
-	add(t.modules[call.Module].MemberFor(start))
-	type place struct {
-		call *config.Call
-		node hclsyntax.Node
-	}
-	pending, seen := []place{{call, start.Body}}, map[place]bool{}
-	for ; len(pending) > 0; pending = pending[1:] {
-		at := pending[0]
-		if at.node == nil || seen[at] {
-			continue
-		}
-		seen[at] = true
-		m := t.modules[at.call.Module]
-		for b := range m.Dependencies(at.node, nil) {
-			add(m.MemberFor(b))
-			if child := at.call.Children[b]; child != nil {
-				for _, output := range child.Module.Outputs {
-					pending = append(pending, place{child, output.Body})
-				}
-			}
-			if b.Type == "variable" && at.call.Parent != nil {
-				pending = append(pending, place{at.call.Parent, at.call.Block.Argument(b.Address)})
-			}
-		}
-	}
-	return families
 }

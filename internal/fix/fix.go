@@ -5,7 +5,7 @@
 //   - observe plans, to learn what exists and what the lists hold;
 //   - decide gives each family a scheme of keys, or a reason to leave it;
 //   - rewrite makes the new files;
-//   - prove writes them, and keeps them only if another plan shows no change.
+//   - prove writes them, and keeps those families for which another plan shows no change.
 package fix
 
 import (
@@ -33,10 +33,14 @@ type Fix struct {
 	// Keys is Auto, or the one scheme to convert to.
 	Keys decision.Scheme
 	// KeyPaths holds the --key flags: the attributes that name a family's items.
-	KeyPaths       []KeyPaths
+	KeyPaths []KeyPaths
+	// Pools holds the --pool flags: lists as the source writes them.
+	Pools          []string
 	Only           []address.Address
 	UpTo           int
 	NoPlan, DryRun bool
+
+	hold stack.Hold
 }
 
 // A draft is a rewrite, and what it was made from.
@@ -47,21 +51,23 @@ type draft struct {
 	evidence  evidence
 	// findings is what check finds in its plan, once that is made.
 	findings match.Report
+	// whyNotValidated is for a rewrite with no plan.
+	whyNotValidated string
 }
 
 // Run carries the fix out.
-func (f Fix) Run(ctx context.Context) (Result, error) {
-	if err := f.Stack.Recover(); err != nil {
+func (f Fix) Run(ctx context.Context) (_ Result, err error) {
+	if f.hold, err = f.Stack.Hold(ctx, f.DryRun); err != nil {
 		return Result{}, err
 	}
+	defer f.hold.Release()
 	d, err := f.draft(ctx)
 	switch {
 	case err != nil || len(d.Changes) == 0 || f.DryRun:
 	case f.NoPlan:
-		transaction := edit.Transaction{Dir: f.Stack.Dir}
-		err = transaction.Finish(transaction.Write(d.Changes...))
+		d, err = f.writeAndValidate(ctx, d)
 	default:
-		d, err = f.writeAndProve(ctx, d)
+		d, err = f.writeAndTest(ctx, d, f.prove)
 	}
 	if err != nil {
 		return Result{}, err
@@ -75,7 +81,7 @@ func (f Fix) draft(ctx context.Context) (draft, error) {
 		return draft{}, err
 	}
 	if f.NoPlan || len(s.decisions.Converted()) == 0 {
-		return f.rewrite(ctx, s.decisions, observation{survey: s}, nil)
+		return f.rewrite(ctx, decideFromSource(s.decisions), observation{survey: s}, nil)
 	}
 	seen, err := f.observe(ctx, s)
 	if err != nil {
@@ -98,7 +104,7 @@ func (f Fix) rewrite(ctx context.Context, decisions decision.Set, seen observati
 
 // temporarily changes files for as long as some work takes.
 func (f Fix) temporarily(changes []edit.Change, work func() error) error {
-	transaction := edit.Transaction{Dir: f.Stack.Dir}
+	transaction := f.hold.Begin()
 	err := transaction.Write(changes...)
 	if err == nil {
 		err = work()

@@ -12,7 +12,6 @@ import (
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
-	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/keys"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
@@ -23,29 +22,37 @@ var plainNames = []string{"name", "username", "user_name", "login", "email", "ho
 
 // naming returns a family's names, from the value that its list has in each instance of
 // its module. If it cannot, it returns why.
-func (seen observation) naming(f *facts.Family) (_ decision.Naming, whyNot string) {
-	naming, probes := decision.Naming{Paths: seen.paths[f], Keys: map[string][]string{}}, seen.probes[f.ID()]
-	if seen.probed == nil {
-		return naming, "a plan could not show its list"
+func (seen observation) naming(d decision.Decision) (_ decision.Naming, whyNot string) {
+	f, naming, probes := d.Family, decision.Naming{Keys: map[string][]string{}}, seen.probes[d.ID()]
+	isChosen := d.Hints.Key != nil
+	if !d.Reading.IsAnonymous && len(d.Reading.Items) == 1 && d.Reading.Items[0].List == f.List {
+		for _, part := range d.Reading.Items[0].Parts {
+			if slices.ContainsFunc(part.Path, func(step string) bool { return !hclsyntax.ValidIdentifier(step) }) {
+				return naming, "its items are named by a part that is not an attribute"
+			}
+			if len(part.Path) > 0 {
+				naming.Paths = append(naming.Paths, strings.Join(part.Path, "."))
+			}
+		}
 	}
-	if len(probes) == 0 {
+	switch {
+	case seen.probed == nil:
+		return naming, "a plan could not show its list"
+	case isChosen && d.Reading.Refusal != "":
+		return naming, d.Reading.Refusal
+	case len(probes) == 0 && !isChosen:
 		return naming, "its list is empty, so there is nothing to choose a key from"
 	}
-	var all []any
 	for _, probe := range probes {
-		items, isList := probe.Input.Value.([]any)
-		if !isList {
-			return naming, "what it counts is not a list"
+		if len(probe.Items) == 0 {
+			return naming, "a plan could not show its items as a list"
 		}
-		all = append(all, items...)
-		naming.HasSecrets = naming.HasSecrets || slices.ContainsFunc(probe.Sensitive, func(path string) bool { return plan.IsUnder(path, "input") })
-	}
-	if f.IsMap() && naming.Paths != nil {
-		return naming, "it counts a map, which has keys of its own"
-	}
-	if object, isObject := all[0].(map[string]any); isObject && naming.Paths == nil {
-		if naming.Paths = nameOf(object); naming.Paths == nil {
-			return naming, "no attribute of its items looks like a name. Choose one with --key " + blocksOf(f)[0] + "=PATH"
+		naming.HasSecrets = naming.HasSecrets || slices.ContainsFunc(probe.Sensitive, func(path string) bool { return plan.IsUnder(path, "input.items") })
+		if object, isObject := probe.Items[0].(map[string]any); isObject && naming.Paths == nil && !isChosen {
+			// Only --keys names and --plain come this far with nothing that names an object.
+			if naming.Paths = nameOf(object); naming.Paths == nil || d.Reading.IsName() {
+				return naming, "no one attribute of its items names an object. Choose with --key " + blocksOf(f)[0] + "=PATH"
+			}
 		}
 	}
 	for _, call := range f.Module.Calls {
@@ -56,14 +63,15 @@ func (seen observation) naming(f *facts.Family) (_ decision.Naming, whyNot strin
 		}
 	}
 	for _, probe := range probes {
-		names, why := namesIn(probe, naming.Paths, seen.probed.Secrets, seen.paths[f] != nil, f.IsMap())
+		names, why := namesIn(probe, naming.Paths, seen.probed.Secrets, isChosen, f.IsMap())
 		if why != "" {
 			return naming, why
 		}
 		naming.Keys[probe.Address.Module().String()] = names
 	}
 	// Where a module's inputs vary, so may whether it has any items.
-	naming.SometimesEmpty = len(f.Module.Calls) > 1 || slices.ContainsFunc(probes[0].Address.Module(), func(step address.Step) bool { return !step.Key.IsNone() })
+	naming.SometimesEmpty = len(probes) == 0 || len(f.Module.Calls) > 1 ||
+		slices.ContainsFunc(probes[0].Address.Module(), func(step address.Step) bool { return !step.Key.IsNone() })
 	return naming, ""
 }
 
@@ -73,7 +81,9 @@ func nameOf(item map[string]any) []string {
 			return []string{name}
 		}
 	}
-	others := slices.DeleteFunc(slices.Collect(maps.Keys(item)), func(name string) bool { return !strings.HasSuffix(name, "_name") || !hclsyntax.ValidIdentifier(name) })
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(item)), func(name string) bool {
+		return !strings.HasSuffix(name, "_name") || name == "display_name" || !hclsyntax.ValidIdentifier(name)
+	})
 	if len(others) == 1 {
 		return others
 	}
@@ -91,12 +101,12 @@ func pathsOrWhole(paths []string) [][]string {
 
 // namesIn returns the keys that keyed_set would give a probe's items, or why they cannot
 // be used. The reason quotes no value that is not part of a key.
-func namesIn(probe *plan.Object, paths []string, secrets *plan.Secrets, allowNumbers, areMapKeys bool) (names []string, whyNot string) {
+func namesIn(probe probe, paths []string, secrets *plan.Secrets, allowNumbers, areMapKeys bool) (names []string, whyNot string) {
 	var items []cty.Value
-	for i, item := range probe.Input.Value.([]any) {
+	for i, item := range probe.Items {
 		var parts []cty.Value
 		for _, path := range pathsOrWhole(paths) {
-			value, at := item, fmt.Sprintf("input[%d]", i)
+			value, at := item, fmt.Sprintf("input.items[%d]", i)
 			for _, name := range path {
 				object, _ := value.(map[string]any)
 				value, at = object[name], at+"."+name

@@ -24,9 +24,10 @@ type observation struct {
 	deployed map[facts.FamilyID]deployment
 	// workspaces is 0 if they could not be listed.
 	workspaces int
-	// probes show the value of each list that may get names, in each instance of its
-	// module. probed is their plan, or nil if that failed.
-	probes map[facts.FamilyID][]*plan.Object
+	masked     map[*facts.Module][]string
+	// probes show a family's lists in each instance of its module. probed is their plan,
+	// or nil if that failed.
+	probes map[facts.FamilyID][]probe
 	probed *plan.Plan
 }
 
@@ -46,22 +47,26 @@ func (f Fix) observe(ctx context.Context, s survey) (seen observation, err error
 		return seen, message.Error("The plan is partial, as with -target, so it could not prove that nothing else changes.",
 			"Run fix without -target or -exclude. To convert only some blocks, use --only.")
 	}
-	if seen.deployed = deploymentsIn(seen.plan, report, s.decisions.Tree); f.Keys == decision.Numbers {
-		return seen, nil
+	if slices.ContainsFunc(seen.plan.Objects, (*plan.Object).Existed) {
+		if seen.survey, err = f.surveyOf(facts.OfDeployedTree(s.decisions.Tree.Tree), s.dialect); err != nil {
+			return seen, err
+		}
 	}
-	if seen.workspaces, err = f.Stack.Workspaces(ctx); errors.Is(err, tfcli.ErrInterrupted) {
-		return seen, err
+	seen.deployed, seen.masked = deploymentsIn(seen.plan, report, seen.decisions.Tree), maskedArguments(seen.plan, seen.decisions.Tree)
+	if f.Keys != decision.Numbers {
+		workspaces, err := f.Stack.Workspaces(ctx)
+		if seen.workspaces = len(workspaces); errors.Is(err, tfcli.ErrInterrupted) {
+			return seen, err
+		}
 	}
 	return f.withProbes(ctx, seen)
 }
 
 func (f Fix) withProbes(ctx context.Context, seen observation) (observation, error) {
-	var candidates []*facts.Family
-	for _, d := range seen.decisions.Converted() {
-		if f.whyNoNames(d.Family, seen) == "" {
-			candidates = append(candidates, d.Family)
-		}
-	}
+	candidates := slices.DeleteFunc(seen.decisions.Converted(), func(d decision.Decision) bool {
+		mayHaveNames := f.Keys != decision.Numbers && f.whyNoNames(d, seen) == ""
+		return !mayHaveNames && len(d.Reading.MayBePools) == 0 && (d.Reading.IsAnonymous || !d.Reading.HasMore)
+	})
 	if len(candidates) == 0 {
 		return seen, nil
 	}
@@ -75,10 +80,10 @@ func (f Fix) withProbes(ctx context.Context, seen observation) (observation, err
 	} else if err != nil {
 		return seen, err
 	}
-	seen.probes = map[facts.FamilyID][]*plan.Object{}
+	seen.probes = map[facts.FamilyID][]probe{}
 	for _, o := range seen.probed.Objects {
 		if id := families[o.Address.Last().Name]; o.Input != nil {
-			seen.probes[id] = append(seen.probes[id], o)
+			seen.probes[id] = append(seen.probes[id], probeOf(o))
 		}
 	}
 	return seen, nil

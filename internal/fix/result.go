@@ -6,7 +6,6 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
-	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
 )
 
 // A Result is what a fix found and did.
@@ -16,12 +15,15 @@ type Result struct {
 	Converted []ConvertedFamily `json:"converted"`
 	Left      []LeftFamily      `json:"left"`
 	// FollowsPosition lists what still changes when an item changes position.
-	FollowsPosition []rewrite.Remark `json:"follows_position"`
+	FollowsPosition []Remark `json:"follows_position"`
 	// Files were changed, or would be. StateFile is the one with blocks for this state alone.
 	Files     []string `json:"files"`
 	StateFile string   `json:"state_file,omitempty"`
 	Written   bool     `json:"written"`
 	Proven    bool     `json:"proven"`
+	// Validated is set if validate passed in place of a proof. WhyNotValidated says why it did not run.
+	Validated       bool   `json:"validated"`
+	WhyNotValidated string `json:"why_not_validated,omitempty"`
 	// UsesProvider is set if the new code needs the provider.
 	UsesProvider bool `json:"uses_provider"`
 	// Diff is set for a dry run, and applies in DiffFolder.
@@ -57,18 +59,14 @@ type LeftFamily struct {
 func blocksOf(f *facts.Family) []string {
 	var blocks []string
 	for _, member := range f.Members {
-		if path := f.Module.Calls[0].Path; len(path) > 0 {
-			blocks = append(blocks, path.String()+"."+message.Visible(member.Address))
-		} else {
-			blocks = append(blocks, message.Visible(member.Address))
-		}
+		blocks = append(blocks, message.Visible(f.Address(member)))
 	}
 	return blocks
 }
 
 func (f Fix) result(rewritten draft) (result Result, err error) {
 	result = Result{
-		Converted: []ConvertedFamily{}, Left: []LeftFamily{}, FollowsPosition: []rewrite.Remark{}, Files: []string{},
+		Converted: []ConvertedFamily{}, Left: []LeftFamily{}, FollowsPosition: []Remark{}, Files: []string{},
 		StateFile: message.Visible(rewritten.StateFile), Written: len(rewritten.Changes) > 0 && !f.DryRun,
 		UsesProvider: rewritten.UsesProvider, Collections: append(match.Report{}, rewritten.findings...),
 	}
@@ -87,12 +85,22 @@ func (f Fix) result(rewritten draft) (result Result, err error) {
 				converted.Gone = append(converted.Gone, gone.Address.String())
 			}
 		}
-		result.Converted, result.FollowsPosition = append(result.Converted, converted), append(result.FollowsPosition, done.FollowsPosition...)
+		result.Converted = append(result.Converted, converted)
 	}
+	for _, call := range rewritten.decisions.Tree.Unfollowed {
+		if b := call.Block; len(f.Only) == 0 {
+			result.Left = append(result.Left, LeftFamily{
+				[]string{message.Visible(call.Path.String())}, message.Visible(b.File.Path), b.File.Place(b.TypeRange.Start).Line,
+				"its source is built from a variable, so the blocks inside it were not read. Run init first, or run fix --no-plan in that module's folder",
+			})
+		}
+	}
+	result.FollowsPosition = append(result.FollowsPosition, rewritten.remarks()...)
 	for _, change := range rewritten.Changes {
 		result.Files = append(result.Files, message.Visible(change.Path))
 	}
 	result.Proven, result.Clean = result.Written && !f.NoPlan, len(result.Left)+len(rewritten.findings) == 0
+	result.WhyNotValidated, result.Validated = rewritten.whyNotValidated, result.Written && f.NoPlan && rewritten.whyNotValidated == ""
 	if f.DryRun {
 		result.Diff, result.DiffFolder, err = edit.Diff(f.Stack.Dir, rewritten.Changes)
 	}

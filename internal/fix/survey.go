@@ -23,26 +23,30 @@ type survey struct {
 	obstacles rewrite.Obstacles
 	// decisions gives numbers to each family that was asked for, unless it has an obstacle.
 	decisions decision.Set
-	// paths holds the --key flags.
-	paths map[*facts.Family][]string
 }
 
 func (f Fix) survey(ctx context.Context) (survey, error) {
-	s := survey{dialect: f.Stack.FolderDialect(), paths: map[*facts.Family][]string{}}
+	dialect := f.Stack.FolderDialect()
 	if !f.NoPlan {
 		if f.Stack.Missing != nil {
-			return s, f.Stack.Missing
+			return survey{}, f.Stack.Missing
 		}
-		s.dialect = f.Stack.Dialect(ctx)
+		dialect = f.Stack.Dialect(ctx)
 	}
-	tree, err := load(f.Stack.Dir, s.dialect)
+	tree, err := load(f.Stack.Dir, dialect)
 	if err != nil {
-		return s, err
+		return survey{}, err
 	}
+	return f.surveyOf(tree, dialect)
+}
+
+func (f Fix) surveyOf(tree *facts.Tree, dialect config.Dialect) (survey, error) {
 	var problems message.Problems
+	s, keys := survey{dialect: dialect}, map[*facts.Family][][]string{}
 	for _, given := range f.KeyPaths {
-		s.paths[familyNamed(tree, "--key", given.Block, &problems)] = given.Paths
+		keys[familyNamed(tree, "--key", given.Block, &problems)] = given.Paths
 	}
+	f.checkPools(tree, &problems)
 	chosen := map[*facts.Family]bool{}
 	for _, at := range f.Only {
 		chosen[familyNamed(tree, "--only", at, &problems)] = true
@@ -53,6 +57,8 @@ func (f Fix) survey(ctx context.Context) (survey, error) {
 		d := decision.Decision{Family: family, To: decision.Numbers}
 		if why := s.obstacles.ToAny[d.ID()]; why != "" {
 			d = d.Refused(why)
+		} else {
+			d = d.With(facts.Hints{Key: keys[family], Pools: f.Pools})
 		}
 		if chosen[family] || len(f.Only) == 0 {
 			all = append(all, d)
@@ -60,6 +66,19 @@ func (f Fix) survey(ctx context.Context) (survey, error) {
 	}
 	s.decisions = decision.NewSet(tree, all)
 	return s, problems.Err()
+}
+
+func (f Fix) checkPools(tree *facts.Tree, problems *message.Problems) {
+	for _, pool := range f.Pools {
+		var lists []string
+		for _, family := range tree.Families() {
+			lists = append(lists, family.ListsBeside()...)
+		}
+		if !slices.Contains(lists, pool) {
+			problems.Add(fmt.Sprintf("--pool names %s, which no block reads by index beside the list that it counts.%s", message.Quote(pool), message.DidYouMean(pool, lists)),
+				"Give the list as its module writes it, such as var.zones.")
+		}
+	}
 }
 
 // load refuses a configuration in which a file that might have to change cannot be read.
@@ -100,20 +119,29 @@ func familyNamed(tree *facts.Tree, flag string, at address.Address, problems *me
 	return nil
 }
 
+// wholeItem is the path to an item itself.
+const wholeItem = "*"
+
 // KeyPaths are the attributes to name one block's family by.
 type KeyPaths struct {
 	Block address.Address
-	Paths []string
+	Paths [][]string
 }
 
 // ParseKeyPaths reads the value of --key.
 func ParseKeyPaths(text string) (KeyPaths, error) {
 	cut := strings.LastIndexByte(text, '=')
 	block, err := address.Parse(text[:max(cut, 0)])
-	paths := strings.Split(text[cut+1:], ",")
-	names := strings.Split(strings.Join(paths, "."), ".")
-	if err != nil || slices.ContainsFunc(names, func(name string) bool { return !hclsyntax.ValidIdentifier(name) }) {
-		return KeyPaths{}, errors.New("write it as ADDRESS=PATH or ADDRESS=PATH,PATH, as in aws_iam_user.this=team,name")
+	given := KeyPaths{Block: block}
+	for path := range strings.SplitSeq(text[cut+1:], ",") {
+		steps := strings.Split(path, ".")
+		if text[cut+1:] == wholeItem {
+			steps = nil
+		}
+		if err != nil || slices.ContainsFunc(steps, func(step string) bool { return !hclsyntax.ValidIdentifier(step) }) {
+			return KeyPaths{}, errors.New("write it as ADDRESS=PATH or ADDRESS=PATH,PATH, as in aws_iam_user.this=team,name")
+		}
+		given.Paths = append(given.Paths, steps)
 	}
-	return KeyPaths{block, paths}, nil
+	return given, nil
 }

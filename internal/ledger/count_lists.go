@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
@@ -32,27 +31,20 @@ func (c Count) checkParallel(next Count, oldOf []int, problems *message.Problems
 	}
 }
 
-// checkPools reports each pool whose edit takes an item from an entry that is still there.
-// count does that too, by position, so it is no doubt while the item's key is its position.
+// checkPools reports each pool whose edit gives an item another entry, where count, which
+// picks by position and not by key, would have left the item as it was.
 func (c Count) checkPools(next Count, oldOf []int, problems *message.Problems) {
 	for _, name := range sortedKeys(next.Pools) {
 		before, after := entries(itemsOf(c.Pools[name])), entries(itemsOf(next.Pools[name]))
-		if len(before) == 0 || len(after) == 0 || slices.ContainsFunc(after, func(entry item) bool { return !entry.isKnown() }) {
-			continue
-		}
-		remaining := set[string]{}
-		for _, entry := range after {
-			remaining[entry.whole] = true
-		}
-		for now, old := range oldOf {
-			if old == none {
+		for position, old := range oldOf {
+			if len(before) == 0 || len(after) == 0 || old != position {
 				continue
 			}
-			number, _ := strconv.Atoi(c.Keys[old]) // Validate has checked it.
-			if own := before.at(number); (number != old || old != now) && remaining[own.whole] && !own.equals(after.at(number)) {
-				problems.Add(fmt.Sprintf("After this edit, the item at position %d, which has the key %q, would get another entry of %s, "+
-					"although its own is still there. An item picks from a pool by its key, and not by its position.", now, c.Keys[old], message.Visible(name)),
-					"Undo the edit to that list, or accept that such items may be replaced.")
+			key, _ := strconv.Atoi(c.Keys[old]) // Validate has checked it.
+			if before.at(position).equals(after.at(position)) && after.at(key).isKnown() && !before.at(key).equals(after.at(key)) {
+				problems.Add(fmt.Sprintf("This edit of %s gives the item at position %d another entry. It picks by its key, which is %q, "+
+					"and not by its position.", message.Visible(name), position, c.Keys[old]),
+					"Edit that list so that the entries in use stay where they are, or accept that such items may be replaced.")
 				break
 			}
 		}

@@ -97,9 +97,10 @@ func TestAPoolMayNotMoveAnItemThatCountWouldHaveLeft(t *testing.T) {
 	for _, c := range []struct{ keys, pool, doubt string }{
 		{"0 1 2", "x y z", ""},
 		{"0 2 3", "x y", ""},
-		{"0 2 3", "w y", ""},
+		{"0 2 3", "x y x y", ""},
+		{"0 2 3", "w y", `gives the item at position 1 another entry`},
 		{"0 2 3", "x y ?", ""},
-		{"0 2 3", "x y z", `the item at position 1, which has the key "2", would get another entry of zones`},
+		{"0 2 3", "x y z", `This edit of zones gives the item at position 1 another entry. It picks by its key, which is "2"`},
 	} {
 		old := Count{Keys: strings.Fields(c.keys), Items: listOf("a b c"), Pools: map[string][]cty.Value{"zones": listOf("x y")}}
 		wantNext(t, old, Count{Items: old.Items, Pools: map[string][]cty.Value{"zones": listOf(c.pool)}}, c.keys, c.doubt)

@@ -70,11 +70,18 @@ const UnnamedList = "a list"
 type module struct{ *facts.Module }
 
 // Module checks one module, and returns the findings in order.
-func Module(source *config.Module) []Finding {
+func Module(source *config.Module) []Finding { return check(source, Rules) }
+
+// FollowingPosition is Module for just the values that follow an item's position.
+func FollowingPosition(source *config.Module) []Finding {
+	return check(source, []Rule{positionDerived})
+}
+
+func check(source *config.Module, rules []Rule) []Finding {
 	m := &module{facts.Of(source)}
 	silences := readSilences(source)
 	var findings []Finding
-	for _, rule := range Rules {
+	for _, rule := range rules {
 		for _, f := range rule.check(m) {
 			if silences.covers(rule.ID, f.at) {
 				continue
@@ -106,8 +113,8 @@ func (m *module) listOf(b *config.Block) string {
 		return ""
 	}
 	f := member.Family
-	if f.List != nil {
-		return name(f.List)
+	if list := cmp.Or(f.List, f.StandsFor); list != nil {
+		return name(list)
 	}
 	if local := f.Members[0].SizeName; local != "" {
 		return "local." + local

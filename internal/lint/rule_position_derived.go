@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -24,7 +25,7 @@ type position struct {
 
 var positionDerived = Rule{
 	ID:      "position-derived",
-	Summary: "A CIDR, priority or zone is derived from an item's position",
+	Summary: "A value such as a CIDR, priority or zone is derived from an item's position",
 	Help: "Even with real keys, a value that comes from position changes for every later item when one is deleted. " +
 		"Take ranges from keyed_subnets, priorities from keyed_slots with ordered = true, and zones from keyed_spread.",
 	check: func(m *module) (faults []fault) {
@@ -36,8 +37,39 @@ var positionDerived = Rule{
 		for name, local := range m.Locals {
 			faults = append(faults, m.derivedIn(local, nil, fault{block: "local." + name})...)
 		}
-		return faults
+		return append(faults, m.otherUsesOfPosition(faults)...)
 	},
+}
+
+// otherUsesOfPosition finds whatever else follows position in the blocks that have lasting keys.
+func (m *module) otherUsesOfPosition(known []fault) (faults []fault) {
+	reported := map[hcl.Range]bool{}
+	for _, f := range known {
+		reported[f.at] = true
+	}
+	for _, use := range m.PositionUses(func(e config.Expression) bool { return reported[e.Range()] }) {
+		f := fault{
+			at: use.At, block: use.Block.Address, code: use.Argument,
+			message: fmt.Sprintf("%s of %s is computed from the item's position.", use.Argument, use.Block.Address),
+			fix:     "Write it in each item, or take it from keyed_slots, keyed_subnets or keyed_spread.",
+		}
+		if use.PicksFrom != nil {
+			f.message = fmt.Sprintf("%s of %s is taken from %s by the item's position.", use.Argument, use.Block.Address, m.sourceName(use.PicksFrom))
+			f.fix = "Edit the lists together, or write the value in each item. If the list is a pool, take the value from keyed_spread."
+		}
+		faults = append(faults, f)
+	}
+	return faults
+}
+
+// sourceName is name, but for a for expression that lists a block's instances, that block's.
+func (m *module) sourceName(list config.Expression) string {
+	if loop, ok := list.(*hclsyntax.ForExpr); ok && facts.Spelling(list) == nil {
+		if sites := m.Sites(loop.ValExpr); len(sites) > 0 && m.Target(sites[0].Ref) != nil {
+			return sites[0].Name
+		}
+	}
+	return name(list)
 }
 
 // positionsOf finds which of count.index, each.key and each.value are positions.

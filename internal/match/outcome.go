@@ -87,8 +87,11 @@ func (c *collection) remedies(o Outcome) []Remedy {
 	case len(o.Shifts) == 0:
 	case areNumbered(c.news, currentKey) && c.isInDownloadedModule():
 		remedies = append(remedies, Remedy{Advice: "Its module is not yours to edit. For a script that moves each object to its new index, run migrate with", Flag: "--commands"})
-	case areNumbered(c.news, currentKey):
+	case areNumbered(c.news, currentKey) && c.canFix():
 		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Run fix, which gives the block lasting keys."})
+	case areNumbered(c.news, currentKey):
+		remedies = append(remedies, Remedy{Advice: "If the block has lasting keys, lint shows what still follows position. " +
+			"If not, key it by hand and run migrate. Or, for a script that moves each object to its new index, run migrate with", Flag: "--commands"})
 	default:
 		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Correct any moved block that put it there, or go through temporary keys, in two applies."})
 	}
@@ -103,6 +106,15 @@ func (c *collection) remedies(o Outcome) []Remedy {
 		remedies = append(remedies, Remedy{Advice: advice, Flag: c.oldKeysFlag()})
 	}
 	return remedies
+}
+
+// canFix goes by the plan alone if the source is not at hand: a module with a keyed_count
+// has been through fix already.
+func (c *collection) canFix() bool {
+	if c.options.CanFix != nil {
+		return c.options.CanFix(c.address)
+	}
+	return !c.news[0].key.IsName() || len(c.keyedResources) == 0
 }
 
 func (c *collection) isInDownloadedModule() bool {

@@ -20,6 +20,8 @@ type Options struct {
 	// Source is the configuration, if it is at hand. It shows what a plan cannot:
 	// whether two blocks make their keys in the same way.
 	Source *config.Tree
+	// CanFix, if set, reports whether fix would convert a block.
+	CanFix func(address.Address) bool
 	// Existing holds the moves that the root module's blocks already make.
 	Existing []address.Move
 

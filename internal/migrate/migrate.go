@@ -40,9 +40,11 @@ type Result struct {
 
 // Run carries the migration out.
 func (m Migration) Run(ctx context.Context) (Result, error) {
-	if err := m.Planner.Recover(); err != nil {
+	hold, err := m.Planner.Hold(ctx, m.DryRun)
+	if err != nil {
 		return Result{}, err
 	}
+	defer hold.Release()
 	file, err := openMovedFile(m.Out)
 	if err != nil {
 		return Result{}, err
@@ -63,7 +65,7 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 	result.Unread, result.Replanned = result.Written && !isRead, m.Planner.PlansItself() && (len(moves) == 0 || result.Written && isRead)
 	switch {
 	case result.Written && result.Replanned:
-		report, moves, err = m.writeAndProve(ctx, file, report, moves)
+		report, moves, err = m.writeAndProve(ctx, hold.Begin(), file, report, moves)
 	case result.Written:
 		err = file.with(without(moves, file.moves)).Write()
 	}
@@ -98,8 +100,7 @@ func (m *Migration) findMoves(ctx context.Context, p *plan.Plan) (match.Report, 
 // writeAndProve plans again after writing. Values that depended on the moved
 // instances are known in that plan, and may be the evidence for more moves, so
 // it goes on until a plan gives none.
-func (m *Migration) writeAndProve(ctx context.Context, file *movedFile, report match.Report, moves []address.Move) (_ match.Report, _ []address.Move, err error) {
-	transaction := edit.Transaction{Dir: m.Planner.Dir}
+func (m *Migration) writeAndProve(ctx context.Context, transaction *edit.Transaction, file *movedFile, report match.Report, moves []address.Move) (_ match.Report, _ []address.Move, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("The moves are not proven, so %s is left as it was.\n\n%w", m.Out, err)

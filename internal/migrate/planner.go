@@ -12,6 +12,7 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/limit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
 	"github.com/keyedtf/terraform-provider-keyed/internal/stack"
 	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
@@ -91,7 +92,10 @@ func (p *Planner) dialect(ctx context.Context, made *plan.Plan) config.Dialect {
 	return p.FolderDialect()
 }
 
-// Analyse is match.Analyse, but stops when it is interrupted.
+// Analyse is match.Analyse, but knows what fix can do, and stops when it is interrupted.
 func Analyse(ctx context.Context, p *plan.Plan, options match.Options) (match.Report, error) {
+	if options.Source != nil {
+		options.CanFix = rewrite.CanConvert(options.Source)
+	}
 	return tfcli.Interruptible(ctx, func() (match.Report, error) { return match.Analyse(p, options) })
 }

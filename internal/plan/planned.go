@@ -25,13 +25,13 @@ func (c change) planned(after []Value) Planned {
 }
 
 // DifferenceFrom compares p with the value in an earlier plan, and returns where they
-// differ. A value that has become known, or has become sensitive, is no difference.
+// differ. A value that has become sensitive is no difference.
 func (p Planned) DifferenceFrom(earlier Planned) (at Value, differs bool) {
 	isIn := func(paths []string, path string) bool {
 		return slices.ContainsFunc(paths, func(outer string) bool { return IsUnder(path, outer) })
 	}
-	for _, path := range p.Unknown {
-		if !isIn(earlier.Unknown, path) {
+	for _, path := range slices.Concat(p.Unknown, earlier.Unknown) {
+		if !isIn(earlier.Unknown, path) || !isIn(p.Unknown, path) {
 			return Value{Path: path}, true
 		}
 	}
@@ -43,15 +43,14 @@ func (p Planned) DifferenceFrom(earlier Planned) (at Value, differs bool) {
 	if p.digest == earlier.digest {
 		return Value{}, false
 	}
-	known := slices.DeleteFunc(slices.Clone(p.After), func(v Value) bool { return isIn(earlier.Unknown, v.Path) })
-	for i := range max(len(known), len(earlier.After)) {
+	for i := range max(len(p.After), len(earlier.After)) {
 		if i >= len(earlier.After) {
-			return known[i], true
-		} else if i >= len(known) || known[i] != earlier.After[i] {
+			return p.After[i], true
+		} else if i >= len(p.After) || p.After[i] != earlier.After[i] {
 			return earlier.After[i], true
 		}
 	}
-	return Value{}, slices.Equal(p.Unknown, earlier.Unknown)
+	return Value{}, true
 }
 
 // ProbePrefix starts the name of a probe: a temporary terraform_data that fix adds so

@@ -3,7 +3,7 @@
 // Apart from moves and new keyed_* resources, each object must have the same action and
 // values in both, and each output the same value. A family whose list was already edited
 // is the exception: the first plan shifts its objects, so the second must instead be free
-// of what check finds.
+// of what check finds. What depends on that family may only come to less harm.
 package proof
 
 import (
@@ -27,17 +27,18 @@ type Violation struct {
 	Families []facts.FamilyID
 }
 
-const byHand = "Leave its family out with --only, or convert it by hand and run migrate."
+// ByHand is the usual remedy.
+const ByHand = "Convert it by hand, and run migrate."
 
 type comparison struct {
 	decision.Set
 	violations []Violation
+	upstreams  map[string]facts.Upstream
 }
 
 // Compare returns the violations. findings is what check finds in the second plan.
 func Compare(before, after *plan.Plan, findings match.Report, decisions decision.Set) []Violation {
-	c := &comparison{Set: decisions}
-	edited := slices.ContainsFunc(c.All, func(d decision.Decision) bool { return d.Edited })
+	c := &comparison{Set: decisions, upstreams: map[string]facts.Upstream{}}
 	expected := map[string]*plan.Object{}
 	for _, o := range before.Objects {
 		if !IsEdited(c.Set, o.Address) {
@@ -54,24 +55,21 @@ func Compare(before, after *plan.Plan, findings match.Report, decisions decision
 			// Terraform 1.5 does not see that the object is moving to that address.
 			c.add(o.Address, "Delete its import block, which has done its work.", "%s would be imported again.")
 		case earlier == nil:
-			c.add(o.Address, byHand, "%s would be created, which it was not before the rewrite.")
-		case edited && isNoWorse(o.Action, earlier.Action):
-			// It may refer to the edited family, whose values no longer shift.
-		case o.Action != earlier.Action:
-			c.add(earlier.Address, byHand, "The plan would %[2]s %[1]s. Before the rewrite it would %[3]s it.", o.Action, earlier.Action)
+			c.add(o.Address, ByHand, "%s would be created, which it was not before the rewrite.")
 		default:
-			if at, differs := o.DifferenceFrom(earlier.Planned); differs {
-				c.add(earlier.Address, byHand, "%[2]s of %[1]s would change.", describePath(after, at))
-			}
+			c.compareObjects(earlier, o, after)
 		}
 	}
 	for _, identity := range slices.Sorted(maps.Keys(expected)) {
-		c.add(expected[identity].Address, byHand, "%s would no longer be in the plan.")
+		c.add(expected[identity].Address, ByHand, "%s would no longer be in the plan.")
 	}
 	for _, name := range slices.Sorted(maps.Keys(before.Outputs)) {
-		if _, differs := after.Outputs[name].DifferenceFrom(before.Outputs[name]); differs && !edited {
+		if _, differs := after.Outputs[name].DifferenceFrom(before.Outputs[name]); !differs {
+			continue
+		}
+		if upstream := c.Tree.UpstreamOfOutput(name); !c.hasEdited(upstream) && !c.onlyTheClock(upstream) {
 			fact := fmt.Sprintf("The output %s would change.", message.Quote(name))
-			c.violations = append(c.violations, Violation{fact, byHand, c.converted(c.Tree.UpstreamOfOutput(name))})
+			c.violations = append(c.violations, Violation{fact, ByHand, c.converted(upstream.Families)})
 		}
 	}
 	for _, o := range findings {
@@ -83,11 +81,43 @@ func Compare(before, after *plan.Plan, findings match.Report, decisions decision
 	return c.violations
 }
 
+func (c *comparison) compareObjects(earlier, now *plan.Object, after *plan.Plan) {
+	at, differs := now.DifferenceFrom(earlier.Planned)
+	switch {
+	case !differs && now.Action == earlier.Action:
+	case c.onlyTheClock(c.upstream(now.Address)):
+	case c.hasEdited(c.upstream(now.Address)) && isNoWorse(now.Action, earlier.Action):
+		// The values that it takes from the edited family no longer shift.
+	case now.Action != earlier.Action:
+		c.add(earlier.Address, ByHand, "The plan would %[2]s %[1]s. Before the rewrite it would %[3]s it.", now.Action, earlier.Action)
+	default:
+		c.add(earlier.Address, ByHand, "%[2]s of %[1]s would change.", describePath(after, at))
+	}
+}
+
+func (c *comparison) upstream(at address.Address) facts.Upstream {
+	name := at.InConfiguration().String()
+	if _, known := c.upstreams[name]; !known {
+		c.upstreams[name] = c.Tree.Upstream(at)
+	}
+	return c.upstreams[name]
+}
+
+func (c *comparison) hasEdited(upstream facts.Upstream) bool {
+	return slices.ContainsFunc(upstream.Families, func(f *facts.Family) bool { return c.For(f).Edited })
+}
+
+// onlyTheClock reports whether something differs between any two plans, and depends on
+// nothing that is converted.
+func (c *comparison) onlyTheClock(upstream facts.Upstream) bool {
+	return upstream.HasClock && c.converted(upstream.Families) == nil
+}
+
 // add records a violation. The address is the format's first operand.
 func (c *comparison) add(at address.Address, remedy, format string, operands ...any) {
 	families := c.converted([]*facts.Family{c.Tree.FamilyAt(at)})
 	if families == nil {
-		families = c.converted(c.Tree.Upstream(at))
+		families = c.converted(c.upstream(at).Families)
 	}
 	c.violations = append(c.violations, Violation{fmt.Sprintf(format, append([]any{at}, operands...)...), remedy, families})
 }

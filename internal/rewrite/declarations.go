@@ -47,7 +47,10 @@ func (c *conversion) local(purpose string, value func() string, names ...string)
 
 func (c *conversion) stem() string { return singular(c.name) }
 
-// keys is the family's keys, in the items' order.
+// longestRange is the most numbers that the CLI's range gives.
+const longestRange = 1024
+
+// keys is the family's keys, in the items' order. A member may lack instances for some.
 func (c *conversion) keys() string {
 	if c.HasNames() && c.IsMap() {
 		return "keys(" + c.itemsByKey() + ")"
@@ -56,7 +59,8 @@ func (c *conversion) keys() string {
 		if c.HasNames() {
 			return c.namesInOrder()
 		}
-		return fmt.Sprintf("try(keyed_count.%s[0].keys, [])", c.name)
+		// Until keyed_count exists, as in a refresh before the upgrade, each key is its index.
+		return fmt.Sprintf(`try(keyed_count.%s[0].keys, formatlist("%%d", range(%d)))`, c.name, min(longestRange, max(c.covers, c.Longest, mostIndexes)))
 	}, c.stem()+"_keys", "all_"+c.stem()+"_keys")
 }
 
@@ -68,15 +72,6 @@ func (c *conversion) positions() string {
 		}
 		return fmt.Sprintf("try(keyed_count.%s[0].positions, {})", c.name)
 	}, c.stem()+"_positions")
-}
-
-// keysOf writes the keys that a member has now. There are none if it is switched off.
-func (c *conversion) keysOf(member *facts.Member) string {
-	if member.IsAlwaysOn() {
-		return c.keys()
-	}
-	keys := c.keys()
-	return c.local("keys of "+member.Address, func() string { return c.whenOn(member, keys, "[]") }, shortName(member.Block)+"_keys", "enabled_"+shortName(member.Block)+"_keys")
 }
 
 // sizeOf writes how many instances a member had under count.
@@ -112,24 +107,29 @@ func (c *conversion) size() string {
 
 // whenOn writes a choice between two values, by whether a member is on.
 func (c *conversion) whenOn(member *facts.Member, on, off string) string {
-	var test string
-	condition, whenOn, negated, isSwitch := facts.Switch(member.Repeat.Expr)
-	if isSwitch && !c.Module.HasConditions(whenOn) {
-		if test = c.module.render(condition); negated {
-			on, off = off, on
-		}
-	} else if size, compound := c.sizeOf(member); compound {
-		test, condition = "("+size+") > 0", member.Repeat.Expr
-	} else {
-		test, condition = size+" > 0", member.Repeat.Expr
+	test, negated := c.isOn(member)
+	if negated {
+		on, off = off, on
 	}
-	return fmt.Sprintf("%s ? %s : %s", c.unmarked(test, condition), on, off)
+	return fmt.Sprintf("%s ? %s : %s", test, on, off)
 }
 
-// unmarked removes the sensitive mark from a condition that has one, since count accepts
-// that and for_each does not. The plan has always shown whether there are instances.
+// isOn writes whether a member is on, or if negated is set, whether it is off.
+func (c *conversion) isOn(member *facts.Member) (test string, negated bool) {
+	if condition, whenOn, negated, isSwitch := facts.Switch(member.Repeat.Expr); isSwitch && !c.Module.HasConditions(whenOn) {
+		return c.unmarked(c.module.render(condition), condition), negated
+	}
+	size, compound := c.sizeOf(member)
+	if compound {
+		size = "(" + size + ")"
+	}
+	return c.unmarked(size+" > 0", member.Repeat.Expr), false
+}
+
+// unmarked removes the sensitive mark from a condition that may have one, since count
+// accepts that and for_each does not. The plan has always shown whether there are instances.
 func (c *conversion) unmarked(test string, from config.Expression) string {
-	if c.Module.DependsOn(from, func(b *config.Block) bool { return facts.IsDeclared(b, "sensitive") }) {
+	if c.Module.MayBeSensitive(from) {
 		return "nonsensitive(sensitive(" + test + "))"
 	}
 	return test
@@ -167,13 +167,21 @@ func (c *conversion) forEach(member *facts.Member) string {
 				return c.whenOn(member, "{ for key, i in "+c.positions()+" : key => tostring(i) }", "{}")
 			}
 			old := c.local("old entries of "+member.Address, func() string { return c.module.render(member.Repeat.Expr) }, name+"_by_position")
-			return fmt.Sprintf("{ for i, key in %s : key => %s[i] }", c.keysOf(member), old)
+			return fmt.Sprintf("{ for i, value in %s : %s[i] => value }", old, c.keys())
 		}, name+"_by_key")
 	}
 	if member.IsAlwaysOn() {
 		return entries
 	}
-	return c.whenOn(member, entries, "{}")
+	if !c.HasNames() || c.Module.HasUniformType(c.List) {
+		return c.whenOn(member, entries, "{}")
+	}
+	// A conditional would convert the items to one type.
+	test, negated := c.isOn(member)
+	if negated {
+		test = "!(" + test + ")"
+	}
+	return fmt.Sprintf("{ for %s, %s in %s : %[1]s => %[2]s if %[4]s }", unusedName(test, "key"), unusedName(test, "item"), entries, test)
 }
 
 func (c *conversion) providerArgument() string {
@@ -182,20 +190,6 @@ func (c *conversion) providerArgument() string {
 		return "provider = " + name + "\n"
 	}
 	return ""
-}
-
-// declareResource writes the keyed_count. With no items it has no instance, so that a
-// caller who does not use the list sees nothing new in the plan.
-func (c *conversion) declareResource() {
-	if c.HasNames() {
-		return
-	}
-	items, adopts := c.items(), ""
-	if c.covers > 0 {
-		adopts = fmt.Sprintf("adopts = %d\n", c.covers)
-	}
-	c.resource = fmt.Sprintf("# Gives each item a key that it keeps when others are added or removed.\nresource \"keyed_count\" %q {\n%scount = %s > 0 ? 1 : 0\n\n%sitems = %s\n}\n\n",
-		c.name, c.providerArgument(), c.size(), adopts, items)
 }
 
 // declarations returns what goes above the family's first member.

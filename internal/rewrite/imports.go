@@ -13,22 +13,35 @@ import (
 
 // An importTarget is an index in the address that an import block imports to.
 type importTarget struct {
+	module *facts.Module
 	file   *config.File
 	member *facts.Member
-	// index includes the brackets. computed is nil if the index is a literal.
-	index    hcl.Range
-	literal  hcl.TraverseIndex
-	computed config.Expression
+	// index includes the brackets. literal is empty if the index is computed.
+	index      hcl.Range
+	literal    hcl.TraverseIndex
+	isComputed bool
 }
 
-// importTargets reads the root module's import blocks, which may reach into any child.
-func importTargets(tree *facts.Tree) []importTarget {
-	var targets []importTarget
-	for _, file := range tree.Root().Files {
-		for _, b := range file.Body.Blocks {
-			if to, ok := b.Body.Attributes["to"]; ok && b.Type == "import" {
-				for _, target := range indexesIn(tree, to.Expr) {
-					if target.file = file; target.member != nil {
+// importTargets reads the import blocks, which may reach into any module below their own.
+func importTargets(tree *facts.Tree) (targets []importTarget) {
+	for _, m := range tree.Modules {
+		memberAt := func(names []string) *facts.Member {
+			at := m.Calls[0].Path
+			if len(names) > 0 && names[0] == "resource" {
+				names = names[1:]
+			}
+			if len(names) == 0 || len(names)%2 != 0 {
+				return nil
+			}
+			for pair := range slices.Chunk(names, 2) {
+				at = at.Child(address.Step{Type: pair[0], Name: pair[1]})
+			}
+			return tree.MemberAt(at)
+		}
+		for _, file := range m.Files {
+			for _, b := range filter(file.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "import" && b.Body.Attributes["to"] != nil }) {
+				for _, target := range indexesIn(b.Body.Attributes["to"].Expr, memberAt) {
+					if target.module, target.file = m, file; target.member != nil {
 						targets = append(targets, target)
 					}
 				}
@@ -38,7 +51,7 @@ func importTargets(tree *facts.Tree) []importTarget {
 	return targets
 }
 
-func indexesIn(tree *facts.Tree, e config.Expression) (targets []importTarget) {
+func indexesIn(e config.Expression, memberAt func(names []string) *facts.Member) (targets []importTarget) {
 	var names []string
 	var steps hcl.Traversal
 	switch t := e.(type) {
@@ -46,34 +59,15 @@ func indexesIn(tree *facts.Tree, e config.Expression) (targets []importTarget) {
 		steps = t.Traversal
 	case *hclsyntax.RelativeTraversalExpr:
 		names = facts.Spelling(t.Source)
-		targets, steps = indexesIn(tree, t.Source), t.Traversal
+		targets, steps = indexesIn(t.Source, memberAt), t.Traversal
 	case *hclsyntax.IndexExpr:
 		names = facts.Spelling(t.Collection)
-		return append(indexesIn(tree, t.Collection), importTarget{member: memberAt(tree, names), index: t.BracketRange, computed: t.Key})
+		return append(indexesIn(t.Collection, memberAt), importTarget{member: memberAt(names), index: t.BracketRange, isComputed: true})
 	}
 	for i, step := range steps {
 		if index, ok := step.(hcl.TraverseIndex); ok {
-			targets = append(targets, importTarget{member: memberAt(tree, slices.Concat(names, facts.NamesIn(steps[:i]))), index: index.SrcRange, literal: index})
+			targets = append(targets, importTarget{member: memberAt(slices.Concat(names, facts.NamesIn(steps[:i]))), index: index.SrcRange, literal: index})
 		}
 	}
 	return targets
-}
-
-func memberAt(tree *facts.Tree, names []string) *facts.Member {
-	if len(names) == 0 || len(names)%2 != 0 {
-		return nil
-	}
-	var at address.Address
-	for pair := range slices.Chunk(names, 2) {
-		at = at.Child(address.Step{Type: pair[0], Name: pair[1]})
-	}
-	return tree.MemberAt(at)
-}
-
-// keyed writes the index as the key that it has when keyed_count is created.
-func (t importTarget) keyed(root *config.Module) string {
-	if t.computed != nil {
-		return "[tostring(" + root.Text(t.computed) + ")]"
-	}
-	return `["` + literalText(t.literal) + `"]`
 }

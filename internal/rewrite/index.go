@@ -15,8 +15,11 @@ func (c *conversion) indexReplacements(member *facts.Member, site facts.Site) []
 	return append(choices, replacement{site.SrcRange, func() string {
 		how := c.module.UseOf(site)
 		_, inText := site.Parent(0).(*hclsyntax.TemplateExpr)
+		lookup, _ := facts.LookupAround(site)
 		var number string
 		switch {
+		case how == facts.AsLookup && c.Reading.PicksFromPool(lookup):
+			return "each.key"
 		case !c.HasNames() && (how == facts.AsLabel || member.RunsAtDestroy(site)):
 			if inText || !member.HasCount() {
 				return "each.key"
@@ -29,7 +32,7 @@ func (c *conversion) indexReplacements(member *facts.Member, site facts.Site) []
 		default:
 			number = c.positions() + "[each.key]"
 		}
-		if lookup, _ := facts.LookupAround(site); !member.HasCount() && !inText && (how != facts.AsLookup || !lookup.IsPlain()) {
+		if !member.HasCount() && !inText && (how != facts.AsLookup || !lookup.IsPlain()) {
 			return "tostring(" + number + ")"
 		}
 		return number

@@ -2,59 +2,159 @@ package rewrite
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
-// items writes keyed_count's items.
-func (c *conversion) items() string {
-	f := c.Family
-	var texts []string
-	for _, part := range f.Parts {
-		texts = append(texts, f.Module.Text(part))
+// declareResource writes the keyed_count. With no items it has no instance, so that a
+// caller who does not use the list sees nothing new in the plan.
+func (c *conversion) declareResource() {
+	if c.HasNames() {
+		return
 	}
-	i, item := unusedName(strings.Join(texts, " "), "i"), unusedName(strings.Join(texts, " "), "item")
-	names, attributes := namer{}, []string{}
-	add := func(from config.Expression, value string) {
-		attributes = append(attributes, names.take(nameIn(f.Module, from))+" = "+value)
+	arguments := "items = " + c.items() + "\n"
+	if c.covers > 0 {
+		arguments = fmt.Sprintf("adopts = %d\n", c.covers) + arguments
 	}
-	var loop string
-	switch {
-	case f.List == nil:
-		loop = i + " in range(" + c.size() + ")"
-	case len(f.Parts) == 0:
-		return c.elements()
-	default:
-		loop = fmt.Sprintf("%s, %s in %s", i, item, c.elements())
-		add(f.List, item)
+	if c.Reading.IsAnonymous {
+		arguments += "anonymous = true\n"
 	}
-	// A list may be shorter than the others, or be read only under some condition.
-	for _, part := range f.Parts {
-		add(part, "try("+c.module.renderWithIndex(part, i)+", null)")
+	c.resource = "# Gives each item a key that it keeps when others are added or removed.\n" + c.keyedCount(c.name, arguments+c.checks(false))
+	if checks := c.checks(true); checks != "" {
+		c.resource += "# Stops the plan if an edit would give an item another entry of these lists. It stands\n" +
+			"# apart so that blocks which do not read the lists do not depend on them.\n" +
+			c.keyedCount(c.module.resources.take(c.stem()+"_lists"), fmt.Sprintf("items = keyed_count.%s[0].keys\n%s", c.name, checks))
 	}
-	if len(attributes) == 0 {
-		for _, list := range f.Module.ListsCounted(f.Size) {
-			add(list, fmt.Sprintf("try(%s[%s], null)", c.module.operand(list), i))
-		}
-	}
-	if len(attributes) == 1 {
-		_, value, _ := strings.Cut(attributes[0], " = ")
-		return fmt.Sprintf("[for %s : %s]", loop, value)
-	}
-	return fmt.Sprintf("[for %s : {\n%s\n}]", loop, strings.Join(attributes, "\n"))
 }
 
-// elements writes what the family counts as a list.
-func (c *conversion) elements() string {
-	f, list := c.Family, c.module.operand(c.List)
-	switch {
-	case f.IsMap():
-		return "keys(" + c.module.render(c.List) + ")"
-	case f.Module.ShapeOf(f.List) == facts.List || f.AnyLookup(func(l facts.Lookup) bool { return f.IsList(l.Collection) }):
-		return list
-	default:
-		return "[for item in " + list + " : item]"
+func (c *conversion) keyedCount(name, arguments string) string {
+	return fmt.Sprintf("resource \"keyed_count\" %q {\n%scount = %s > 0 ? 1 : 0\n\n%s}\n\n", name, c.providerArgument(), c.size(), arguments)
+}
+
+// items writes the identity of each item.
+func (c *conversion) items() string {
+	columns, text := c.Reading.Items, ""
+	if c.List != nil && len(columns) == 1 && columns[0].List == c.List && !c.IsNumberedMap() {
+		text = c.partsOfList(columns[0])
+	} else {
+		text = c.byIndex(columns)
 	}
+	if c.Reading.IsMasked {
+		return "sensitive(" + text + ")"
+	}
+	return text
+}
+
+// partsOfList writes some parts of each element of what the family counts.
+func (c *conversion) partsOfList(column facts.Column) string {
+	list, only := column.List, column.Parts[0]
+	if arguments, ok := config.CallTo(list, "nonsensitive"); ok {
+		list = arguments[0]
+	}
+	if c.IsMap() {
+		return "keys(" + c.module.render(list) + ")"
+	}
+	isList := c.Module.ShapeOf(list) == facts.List || len(column.Lookups) > 0
+	switch isOne := isList && len(column.Parts) == 1; {
+	case isOne && len(only.Path) == 0:
+		return c.module.operand(list)
+	case isOne && !only.IsOptional:
+		return c.module.operand(list) + "[*]" + only.Steps()
+	}
+	item := c.itemName()
+	return fmt.Sprintf("[for %s in %s : %s]", item, c.module.operand(list), tuple(partsOf(item, column.Parts, false)))
+}
+
+// byIndex writes, for each position, some parts of what the members read there.
+func (c *conversion) byIndex(columns []facts.Column) string {
+	var texts, values []string
+	for _, column := range columns {
+		texts = append(texts, c.Module.Text(column.List))
+	}
+	i := unusedName(strings.Join(texts, " "), "i")
+	for _, column := range columns {
+		entry := fmt.Sprintf("%s[%s]", c.module.operand(column.List), i)
+		if column.Entry != nil {
+			entry = c.module.renderWithIndex(column.Entry, i)
+		}
+		values = append(values, partsOf(entry, column.Parts, !column.IsRequired)...)
+	}
+	return fmt.Sprintf("[for %s in range(%s) : %s]", i, c.size(), tuple(values))
+}
+
+// partsOf writes the parts of an entry. Many attributes, some optional, become one loop over
+// their names.
+func partsOf(entry string, parts []facts.Part, mayBeAbsent bool) (values []string) {
+	var attributes []string
+	for _, part := range parts {
+		if values = append(values, orNull(entry+part.Steps(), part.IsOptional || mayBeAbsent)); len(part.Path) == 1 {
+			attributes = append(attributes, message.Quote(part.Path[0]))
+		}
+	}
+	if len(parts) < 4 || len(attributes) < len(parts) || !slices.ContainsFunc(parts, func(p facts.Part) bool { return p.IsOptional }) {
+		return values
+	}
+	name := unusedName(entry, "name")
+	return []string{fmt.Sprintf("[for %s in [%s] : try(%s[%[1]s], null)]", name, strings.Join(attributes, ", "), entry)}
+}
+
+func orNull(value string, mayFail bool) string {
+	if mayFail {
+		return "try(" + value + ", null)"
+	}
+	return value
+}
+
+// tuple writes several values as one, on one line if that is short.
+func tuple(values []string) string {
+	const longest = 70
+	switch line := strings.Join(values, ", "); {
+	case len(values) == 1:
+		return line
+	case len(line) <= longest:
+		return "[" + line + "]"
+	}
+	return "[\n" + strings.Join(values, ",\n") + ",\n]"
+}
+
+// checks writes parallel and pools: for the lists that every member depends on, or with
+// apart set, for the others.
+func (c *conversion) checks(apart bool) string {
+	write := func(argument string, columns []facts.Column, value func(facts.Column) string) string {
+		names, entries := namer{}, []string{}
+		for _, column := range filter(columns, func(column facts.Column) bool { return column.AddsDependency == apart }) {
+			entries = append(entries, names.take(nameIn(c.Module, column.List))+" = "+value(column))
+		}
+		switch len(entries) {
+		case 0:
+			return ""
+		case 1:
+			return argument + " = { " + entries[0] + " }\n"
+		}
+		return argument + " = {\n" + strings.Join(entries, "\n") + "\n}\n"
+	}
+	return write("parallel", c.Reading.Parallel, c.parallelList) + write("pools", c.Reading.Pools, c.wholeList)
+}
+
+// parallelList writes a list as it is if keyed_count would read it as the members do. A
+// secret is cut to the entries that they read.
+func (c *conversion) parallelList(column facts.Column) string {
+	wraps := slices.ContainsFunc(column.Lookups, facts.Lookup.GoesRound)
+	if slices.ContainsFunc(column.Parts, func(p facts.Part) bool { return p.IsSecret }) || !wraps && !column.IsRequired {
+		return c.byIndex([]facts.Column{column})
+	}
+	return c.wholeList(column)
+}
+
+func (c *conversion) wholeList(column facts.Column) string {
+	list := c.module.operand(column.List)
+	if len(column.Parts[0].Path) == 0 {
+		isName := len(facts.PlainNames(column.List)) == 2
+		return orNull(list, !isName && !column.IsRequired)
+	}
+	return orNull(fmt.Sprintf("[for entry in %s : %s]", list, tuple(partsOf("entry", column.Parts, false))), !column.IsRequired)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
-	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
@@ -27,10 +26,21 @@ func (c *conversion) list() string {
 		return list
 	}
 	return c.local("list", func() string {
-		if len(c.Widest) == 1 {
-			return c.whenOn(c.Widest[0], list, empty)
+		whenOn := func(on, off string) string {
+			return fmt.Sprintf("%s ? %s : %s", c.unmarked(c.size()+" > 0", c.Size), on, off)
 		}
-		return fmt.Sprintf("%s ? %s : %s", c.size()+" > 0", list, empty)
+		if len(c.Widest) == 1 {
+			whenOn = func(on, off string) string { return c.whenOn(c.Widest[0], on, off) }
+		}
+		// A conditional would convert the items to one type, so it chooses only their keys.
+		switch i := unusedName(list, "i"); {
+		case c.Module.HasUniformType(c.List):
+			return whenOn(list, empty)
+		case c.IsMap():
+			return fmt.Sprintf("{ for %s in (%s) : %[1]s => %[3]s[%[1]s] }", unusedName(list, "key"), whenOn("keys("+list+")", "[]"), list)
+		default:
+			return fmt.Sprintf("[for %s in range(%s) : %s[%[1]s]]", i, whenOn("length("+list+")", "0"), list)
+		}
 	}, "enabled_"+c.name)
 }
 
@@ -73,11 +83,14 @@ func (c *conversion) namesInOrder() string {
 	}
 }
 
+// itemName is what a loop calls an item: user for admin_users.
 func (c *conversion) itemName() string {
-	if name := c.stem(); name != c.name && !slices.Contains([]string{"var", "local", "each", "if", "in", "for"}, name) {
-		return name
+	name := c.stem()[strings.LastIndexByte(c.stem(), '_')+1:]
+	isReserved := slices.Contains([]string{"var", "local", "each", "if", "in", "for", "null", "true", "false"}, name)
+	if c.stem() == c.name || isReserved || !hclsyntax.ValidIdentifier(name) {
+		return "item"
 	}
-	return "item"
+	return name
 }
 
 func (c *conversion) spec() string {
@@ -155,30 +168,4 @@ func (c *conversion) importSlots(s SlotsImport) string {
 		entries = append(entries, fmt.Sprintf("%s = %d", message.Quote(key), s.Indexes[key]))
 	}
 	return fmt.Sprintf("import {\n  to = %s\n  id = jsonencode({ %s })\n}\n", to, strings.Join(entries, ", "))
-}
-
-// Probes returns temporary files that make a plan show each family's items, as the input
-// of a terraform_data. It also returns the family of each such name.
-func Probes(families []*facts.Family) ([]edit.Change, map[string]facts.FamilyID) {
-	files, names := fileSet{}, map[string]facts.FamilyID{}
-	for i, f := range families {
-		input, sizes := "("+f.Module.Text(f.List)+")", []string{}
-		if f.IsMap() {
-			input = "keys" + input
-		}
-		for _, member := range f.Widest {
-			size := "(" + f.Module.Text(member.Repeat.Expr) + ")"
-			if !member.HasCount() {
-				size = "length" + size
-			}
-			sizes = append(sizes, size)
-		}
-		// Using count, and not a conditional input, keeps the items' types and sensitive
-		// marks.
-		name := fmt.Sprint(plan.ProbePrefix, i)
-		names[name] = f.ID()
-		files.add(f.Module.Module, "keyed_probe.tf",
-			fmt.Sprintf("resource \"terraform_data\" %q {\n  count = max(%s) > 0 ? 1 : 0\n  input = %s\n}\n", name, strings.Join(sizes, ", "), input))
-	}
-	return files.changes(), names
 }

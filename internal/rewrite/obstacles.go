@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
@@ -29,23 +31,40 @@ func FindObstacles(tree *facts.Tree) Obstacles {
 	}
 	for _, target := range importTargets(tree) {
 		o.ToNames.add(target.member.Family, "an import block names one of its instances")
-		if why := whyUneditable(tree.Root(), target.file); why != "" {
+		if why := whyUneditable(target.module.Module, target.file); why != "" {
 			o.ToAny.add(target.member.Family, "an import block names it in "+why)
+		}
+		if target.isComputed && target.member.HasCount() {
+			o.ToAny.add(target.member.Family, "an import block in "+target.file.Path+
+				" computes its index, and cannot turn that into a key. Apply the import, and delete the block")
 		}
 	}
 	for _, m := range filter(tree.Modules, func(m *facts.Module) bool { return len(m.Families()) > 0 }) {
 		for _, file := range slices.Concat(m.Files, m.Companions) {
-			o.findIn(m, file)
+			o.findIn(m, file, file.Body.Blocks)
+		}
+		for _, test := range m.Tests {
+			o.findIn(m, test.File, test.Blocks)
 		}
 	}
 	return o
+}
+
+// CanConvert returns a test for whether the source lets a block be converted.
+func CanConvert(source *config.Tree) func(address.Address) bool {
+	tree := sync.OnceValue(func() *facts.Tree { return facts.OfDeployedTree(source) })
+	obstacles := sync.OnceValue(func() Obstacles { return FindObstacles(tree()) })
+	return func(at address.Address) bool {
+		f := tree().FamilyAt(at)
+		return f != nil && obstacles().ToAny[f.ID()] == "" && f.Read(facts.Hints{}).Refusal == ""
+	}
 }
 
 // whyUneditable returns a file's name and the reason, if the rewrite may not edit it.
 // Otherwise it returns "".
 func whyUneditable(m *config.Module, file *config.File) string {
 	switch {
-	case slices.Contains(m.Companions, file):
+	case !slices.Contains(m.Files, file):
 		return file.Path + ", which is a test or is for the other CLI. Move that file away, run fix, and update it by hand"
 	case file.IsJSON():
 		return file.Path + ", which is JSON"
@@ -60,14 +79,12 @@ func whyUneditable(m *config.Module, file *config.File) string {
 
 func ownObstacle(f *facts.Family) string {
 	switch {
+	case slices.ContainsFunc(f.Module.Calls, func(call *config.Call) bool { return call.Downloaded && call.HasComputedSource() }):
+		return "its module's source is built from a variable, and is not a local folder. Run fix --no-plan in that module's own source"
 	case slices.ContainsFunc(f.Module.Calls, func(call *config.Call) bool { return call.Downloaded }):
 		return "its module comes from a registry or a repository, so a change here would not last. Run fix --no-plan in that module's own source"
 	case f.Size == nil:
 		return "its keys are made from positions, but may not be just 0, 1, 2 and so on. Key it by hand, and run migrate"
-	case f.List != nil && f.Module.IsEphemeral(f.List):
-		return "its list is ephemeral, so keyed_count cannot store it"
-	case f.List == nil && len(f.Parts) == 0 && len(f.Module.ListsCounted(f.Size)) == 0:
-		return "everything that it looks up by index depends on its own instances, so keyed_count has nothing to tell its items apart by"
 	}
 	for _, member := range f.Members {
 		if why := whyUneditable(f.Module.Module, member.File); why != "" {
@@ -87,7 +104,7 @@ func ownObstacle(f *facts.Family) string {
 }
 
 func ownObstacleToNames(f *facts.Family) string {
-	if f.List == nil {
+	if f.List == nil || f.IsNumberedMap() {
 		return "it does not count over just one list"
 	}
 	for _, member := range f.Members {
@@ -102,20 +119,24 @@ func ownObstacleToNames(f *facts.Family) string {
 }
 
 // findIn looks at each reference to a member, and each use of an index.
-func (o Obstacles) findIn(m *facts.Module, file *config.File) {
+func (o Obstacles) findIn(m *facts.Module, file *config.File, blocks []*hclsyntax.Block) {
 	uneditable := whyUneditable(m.Module, file)
-	for _, b := range file.Body.Blocks {
+	var sites []facts.Site
+	for _, b := range blocks {
+		sites = append(sites, m.Sites(b)...)
 		if declared := m.MemberFor(m.Block(config.AddressOf(b))); declared != nil && slices.Contains(m.Companions, file) {
 			o.ToAny.add(declared.Family, declared.Address+" is also declared in "+uneditable)
 		}
 	}
-	for _, site := range m.Sites(file.Body) {
+	for _, site := range sites {
 		own, target := m.MemberFor(m.BlockAround(site)), m.MemberFor(m.Target(site.Ref))
 		argument, _ := site.Argument()
 		isIndex, isTrigger := own != nil && own.IsIndex(site.Ref), argument == "replace_triggered_by"
 		switch {
 		case isIndex && (site.Binds("each") || site.Binds("local")):
 			o.ToAny.add(own.Family, own.Address+" has a loop variable called each or local")
+		case isIndex && slices.Contains([]string{"actions", "provider", "providers"}, argument):
+			o.ToAny.add(own.Family, own.Address+" has its index in "+argument+", which cannot look a position up. Key it by hand, and run migrate")
 		case isIndex && isTrigger:
 			lookup, ok := facts.LookupAround(site)
 			if other := m.MemberFor(m.BlockIn(lookup.Collection)); !ok || !lookup.IsPlain() || other == nil || other.Family != own.Family {
@@ -124,7 +145,7 @@ func (o Obstacles) findIn(m *facts.Module, file *config.File) {
 		case target == nil || isUnaffected(site):
 		case uneditable != "":
 			o.ToAny.add(target.Family, target.Address+" is referred to in "+uneditable)
-		case isFixedTrigger(site):
+		case site.IsFixedTrigger():
 			o.ToNames.add(target.Family, "replace_triggered_by names one of its instances")
 		case isTrigger && (own == nil || own.Family != target.Family):
 			o.ToAny.add(target.Family, fmt.Sprintf("%s has replace_triggered_by on a computed index of %s, and that argument cannot look a key up",
@@ -133,13 +154,6 @@ func (o Obstacles) findIn(m *facts.Module, file *config.File) {
 			o.ToAny.add(target.Family, target.Address+" is referred to inside a loop whose variable is called local")
 		}
 	}
-}
-
-// isFixedTrigger reports whether replace_triggered_by names one index. That argument takes
-// no expression, so index i is rewritten as the fixed key "i".
-func isFixedTrigger(site facts.Site) bool {
-	argument, _ := site.Argument()
-	return argument == "replace_triggered_by" && len(site.Steps) > 0
 }
 
 // isUnaffected reports whether a reference to a block means the same whatever its keys.

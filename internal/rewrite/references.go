@@ -54,13 +54,21 @@ func (r reference) replacements() []replacement {
 }
 
 // instances writes the whole block, as the list or the map by position that it was.
-func (r reference) instances() string { return r.inOrder(r.target) }
-
-func (c *conversion) inOrder(member *facts.Member) string {
-	if member.HasCount() {
-		return fmt.Sprintf("[for key in %s : %s[key]]", c.keysOf(member), member.Address)
+func (r reference) instances() string {
+	if r.target.HasCount() {
+		return r.inOrder("")
 	}
-	return fmt.Sprintf("{ for i, key in %s : i => %s[key] }", c.keysOf(member), member.Address)
+	return fmt.Sprintf("{ for i, key in %s : i => %s[key] if contains(keys(%[2]s), key) }", r.keys(), r.target.Address)
+}
+
+// inOrder writes a list of the instances, with some steps taken into each. Like a splat, it
+// skips those that are switched off, or are missing from the state in a refresh.
+func (r reference) inOrder(steps string) string {
+	list := fmt.Sprintf("[for %s in %s : %s[%[1]s]%[4]s if contains(keys(%[3]s), %[1]s)]", unusedName(steps, "key"), r.keys(), r.target.Address, steps)
+	if r.Module.HasTypedInstances(r.target.Block) {
+		return "tolist(" + list + ")"
+	}
+	return list
 }
 
 func (r reference) isOwnIndex(index config.Expression) bool {
@@ -71,7 +79,7 @@ func (r reference) instanceAt(index config.Expression) string {
 	if r.isOwnIndex(index) {
 		return r.target.Address + "[each.key]"
 	}
-	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keysOf(r.target), r.module.renderRange(index.Range(), r.index))
+	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keys(), r.module.renderRange(index.Range(), r.index))
 }
 
 func (r reference) instanceAtLiteral(index hcl.TraverseIndex) string {
@@ -88,7 +96,7 @@ func (r reference) instanceAtLiteral(index hcl.TraverseIndex) string {
 		list := r.local("instances of "+r.target.Address, r.instances, shortName(r.target.Block)+"_instances")
 		return list + "[" + position + "]"
 	}
-	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keysOf(r.target), position)
+	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keys(), position)
 }
 
 func literalText(index hcl.TraverseIndex) string {
@@ -104,9 +112,7 @@ func (r reference) afterMarker(splat *hclsyntax.SplatExpr) hcl.Range {
 }
 
 func (r reference) splat(splat *hclsyntax.SplatExpr) string {
-	each := r.module.renderRange(r.afterMarker(splat), r.index)
-	key := unusedName(each, "key")
-	return fmt.Sprintf("[for %s in %s : %s[%s]%s]", key, r.keysOf(r.target), r.target.Address, key, each)
+	return r.inOrder(r.module.renderRange(r.afterMarker(splat), r.index))
 }
 
 // ownElementOf turns element(r[*].id, count.index) into r[each.key].id, in a block of

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -32,18 +31,14 @@ func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string)
 			found = append(found, choices[i])
 		}
 	}
-	for _, c := range m.conversions {
-		for _, member := range c.Members {
-			if member.File == file {
+	if start == 0 && end == len(file.Source) {
+		for _, c := range m.conversions {
+			for _, member := range filter(c.Members, func(member *facts.Member) bool { return member.File == file }) {
 				add(c.repeatReplacement(member))
 			}
 		}
 	}
-	sites := m.Sites(file.Body)
-	for _, site := range sites[sort.Search(len(sites), func(i int) bool { return sites[i].SrcRange.Start.Byte >= start }):] {
-		if site.SrcRange.End.Byte > end {
-			break
-		}
+	for _, site := range m.SitesIn(hcl.Range{Filename: file.Path, Start: hcl.Pos{Byte: start}, End: hcl.Pos{Byte: end}}) {
 		add(m.replacementsFor(site, index)...)
 	}
 	slices.SortStableFunc(found, func(a, b replacement) int {

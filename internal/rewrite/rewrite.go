@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,21 +53,28 @@ type Result struct {
 	Converted map[facts.FamilyID]Converted
 }
 
+// After returns a module as it is with the changes.
+func (r Result) After(m *config.Module) *config.Module {
+	var files []*config.File
+	for _, file := range m.Files {
+		if !slices.ContainsFunc(r.Changes, func(c edit.Change) bool { return c.Path == file.Path }) {
+			files = append(files, &config.File{Path: file.Path, Source: file.Source})
+		}
+	}
+	for _, change := range r.Changes {
+		if filepath.Dir(change.Path) == filepath.Clean(m.Dir) && !config.IsTest(change.Path) {
+			files = append(files, &config.File{Path: change.Path, Source: change.After})
+		}
+	}
+	return config.NewModule(m.Dir, files)
+}
+
 // Converted is what was done with a family.
 type Converted struct {
 	// Keys is the address of what gives the family its keys.
 	Keys string
 	// Covers is how many indexes have moved blocks in the module itself.
 	Covers int
-	// FollowsPosition lists what still changes when an item changes position.
-	FollowsPosition []Remark
-}
-
-// A Remark is a note about a line. The line number is from before the rewrite.
-type Remark struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
 }
 
 // Rewrite carries out the decisions. An error is a fault of this package: code that it
@@ -78,13 +86,13 @@ func Rewrite(decisions decision.Set, options Options) (Result, error) {
 		m := newModuleRewrite(module, decisions, files)
 		m.run(options.UpTo)
 		for _, c := range m.conversions {
-			all[c.ID()], result.Converted[c.ID()] = c, Converted{c.keysAddress(), c.covers, c.remarks()}
+			all[c.ID()], result.Converted[c.ID()] = c, Converted{c.keysAddress(), c.covers}
 		}
 		result.UsesProvider = result.UsesProvider || m.usesProvider
 	}
 	for _, target := range importTargets(tree) {
 		if decisions.For(target.member.Family).Converts() && target.member.HasCount() {
-			files.edit(target.file, udiff.Edit{Start: target.index.Start.Byte, End: target.index.End.Byte, New: target.keyed(tree.Root())})
+			files.edit(target.file, udiff.Edit{Start: target.index.Start.Byte, End: target.index.End.Byte, New: `["` + literalText(target.literal) + `"]`})
 		}
 	}
 	if text := stateBlocks(options, all); text != "" {

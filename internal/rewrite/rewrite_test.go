@@ -17,6 +17,7 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/config/configtest"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
+	"github.com/keyedtf/terraform-provider-keyed/internal/lint"
 	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
 )
 
@@ -32,7 +33,11 @@ type choice struct {
 // Each archive has a configuration, and under want/ the files that change and a report.
 func TestArchives(t *testing.T) {
 	configtest.Golden(t, func(t *testing.T, source *config.Tree) (files []txtar.File) {
-		decisions, options := decide(t, facts.OfTree(source))
+		tree := facts.OfTree(source)
+		if _, err := os.Stat("terraform.tfstate"); err == nil {
+			tree = facts.OfDeployedTree(source)
+		}
+		decisions, options := decide(t, tree)
 		result, err := rewrite.Rewrite(decisions, options)
 		if err != nil {
 			t.Fatal(err)
@@ -60,6 +65,8 @@ func decide(t *testing.T, tree *facts.Tree) (decision.Set, rewrite.Options) {
 			c.Decision = c.Refused(why)
 		} else if why := obstacles.ToNames[f.ID()]; why != "" && c.HasNames() {
 			c.Decision = c.Refused(why)
+		} else if c.Decision = c.With(c.Hints); c.Reading.Refusal != "" && !c.HasNames() {
+			c.Decision = c.Refused(c.Reading.Refusal)
 		}
 		all = append(all, c.Decision)
 		for _, from := range slices.Sorted(maps.Keys(c.Moves)) {
@@ -88,8 +95,10 @@ func report(decisions decision.Set, result rewrite.Result) string {
 			continue
 		}
 		fmt.Fprintf(&text, "%s has keys from %s\n", d.ID().Block, result.Converted[d.ID()].Keys)
-		for _, remark := range result.Converted[d.ID()].FollowsPosition {
-			fmt.Fprintf(&text, "  %s:%d: %s\n", remark.File, remark.Line, remark.Text)
+	}
+	for _, m := range decisions.Tree.Modules {
+		for _, finding := range lint.FollowingPosition(result.After(m.Module)) {
+			fmt.Fprintf(&text, "%s:%d: %s\n", finding.File, finding.Line, finding.Message)
 		}
 	}
 	return text.String()

@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
-	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
-	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
@@ -83,13 +81,4 @@ func (s Stack) Plan(ctx context.Context, task string, moreArgs ...string) (*plan
 		s.Progress(task + " with " + s.Name())
 	}
 	return s.CLI.Plan(ctx, moreArgs)
-}
-
-// Recover undoes what a run that was killed left half done.
-func (s Stack) Recover() error {
-	restored, err := edit.Recover(s.Dir)
-	if len(restored) > 0 {
-		s.Notice("An earlier run was killed before it finished. Restored " + message.List(restored) + ".")
-	}
-	return err
 }

@@ -20,7 +20,8 @@ import (
 // Plan makes a plan and reads it.
 func (c CLI) Plan(ctx context.Context, moreArgs []string) (*plan.Plan, error) {
 	return c.withPlanFile(ctx, func(file string) error {
-		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"}, c.Args, moreArgs, []string{"-out=" + file})...)
+		// Under -json, which may come from the environment, errors would go to standard output.
+		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"}, c.Args, moreArgs, []string{"-json=false", "-out=" + file})...)
 		if errors.Is(err, errNoSavedPlans) {
 			return message.Error("This backend plans remotely, and cannot save a plan here.",
 				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")

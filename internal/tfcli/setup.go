@@ -29,21 +29,25 @@ func (c CLI) output(ctx context.Context, command ...string) ([]byte, error) {
 	return printed.Bytes(), err
 }
 
-// Workspaces counts the workspaces of the backend.
-func (c CLI) Workspaces(ctx context.Context) (int, error) {
+// Validate checks the configuration, with no state or variables.
+func (c CLI) Validate(ctx context.Context) error {
+	_, err := c.output(ctx, "validate", "-no-color", "-json=false")
+	return err
+}
+
+// Workspaces lists the workspaces of the backend.
+func (c CLI) Workspaces(ctx context.Context) (names []string, _ error) {
 	list, err := c.output(ctx, "workspace", "list", "-no-color")
 	if errors.Is(err, errNoWorkspaces) {
-		return 1, nil // Such a backend has just the one.
-	} else if err != nil {
-		return 0, err
+		return []string{c.Workspace}, nil // Such a backend has just the one.
 	}
-	count := 0
+	// Each name follows a margin, unlike the note that TF_WORKSPACE adds.
 	for line := range strings.Lines(string(list)) {
-		if len(strings.Fields(strings.TrimPrefix(line, "*"))) == 1 {
-			count++
+		if words := strings.Fields(strings.TrimPrefix(line, "*")); len(words) == 1 && strings.IndexAny(line, "* ") == 0 {
+			names = append(names, words[0])
 		}
 	}
-	return count, nil
+	return names, err
 }
 
 // StateVersion returns the serial and lineage that identify the current version of the

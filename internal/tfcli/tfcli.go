@@ -5,11 +5,15 @@ package tfcli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
@@ -28,6 +32,21 @@ type CLI struct {
 	Dir, Workspace string
 	// Args are for plan.
 	Args []string
+
+	// environment is added to the user's.
+	environment []string
+}
+
+// With returns the CLI with a variable added to its environment, as NAME=VALUE.
+func (c CLI) With(variable string) CLI {
+	c.environment = append(slices.Clip(c.environment), variable)
+	return c
+}
+
+// In returns the CLI for another workspace.
+func (c CLI) In(workspace string) CLI {
+	c.Workspace = workspace
+	return c.With("TF_WORKSPACE=" + workspace)
 }
 
 // Find returns the first of the programs that is installed.
@@ -75,24 +94,35 @@ type failure struct {
 // The others match some of those, by what the CLI printed.
 var (
 	ErrFailed         = symptom("")
-	ErrNotInitialised = symptom(" init")
+	ErrNotInitialised = symptom(`(?i)run:?\s+"?(terraform|tofu)\s+init`)
 	errNoSavedPlans   = symptom("Saving a generated plan is currently not supported")
 	errNoWorkspaces   = symptom("not supported")
 	errUnknownFlag    = symptom("flag provided but not defined")
 )
 
-// A symptom is a text in a failure's output.
+// A symptom is a pattern in a failure's output.
 type symptom string
 
 func (s symptom) Error() string { return string(s) }
 
 func (f failure) Is(target error) bool {
 	s, ok := target.(symptom)
-	return ok && strings.Contains(f.output, string(s))
+	return ok && regexp.MustCompile(string(s)).MatchString(f.output)
 }
 
 func (f failure) Error() string {
 	return fmt.Sprintf("%s failed (%s).\n\n%s", f.command, f.cause, f.output)
+}
+
+// Summary returns the first line of the first error that a failed command printed.
+func Summary(err error) string {
+	f, _ := errors.AsType[failure](err)
+	_, rest, found := strings.Cut(f.output, "Error: ")
+	if !found {
+		rest = cmp.Or(f.output, err.Error())
+	}
+	summary, _, _ := strings.Cut(rest, "\n")
+	return strings.TrimSpace(summary)
 }
 
 func (c CLI) run(ctx context.Context, stdout io.Writer, args ...string) error {
@@ -102,6 +132,7 @@ func (c CLI) run(ctx context.Context, stdout io.Writer, args ...string) error {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, c.Path, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, stdout, &stderr
+	cmd.Env = append(cmd.Environ(), c.environment...)
 	done := interruptOnce(ctx, cmd)
 	err := cmd.Run()
 	done()
