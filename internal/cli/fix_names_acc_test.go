@@ -74,7 +74,9 @@ func TestAccFixAfterTheMiddleItemWasDeleted(t *testing.T) {
 			resource "terraform_data" "password" { count = length(var.names) }`)
 		w.Apply()
 		w.Vars(namesWithoutBen)
-		unchangedBy(t, w.Dir, func() { acctest.Says(t, run(t, w, 2, "fix"), "nothing in the plan shows which item each instance is") })
+		unchangedBy(t, w.Dir, func() {
+			acctest.Says(t, run(t, w, 2, "fix", "--keys", "names"), "nothing in the plan shows which item each instance is")
+		})
 	})
 }
 
@@ -92,7 +94,7 @@ func TestAccFixNamesModulesAndWhatIsInThem(t *testing.T) {
 			output "ids" { value = [for team in module.team : team.ids] }`
 	)
 	for _, by := range []string{"count", "u.name"} {
-		for _, flag := range []string{"--keys=auto", "--plain"} {
+		for _, flag := range []string{"--keys=names", "--plain"} {
 			t.Run(by+" "+flag, func(t *testing.T) {
 				t.Parallel()
 				config := strings.NewReplacer("variable \"users\" {}\n", "", "var.users", "var.teams").Replace(repeated(root, by))
@@ -118,11 +120,11 @@ func TestAccFixUsesNumbersWhereNamesAreNotSafe(t *testing.T) {
 			}`
 	}
 	for cause, prepare := range map[string]func(*acctest.Workspace){
-		"would not make good keys":    func(w *acctest.Workspace) { w.Config(over(`[{ name = "a", n = 1 }, { name = "a", n = 2 }]`)) },
-		"name of item 1 is sensitive": func(w *acctest.Workspace) { w.Config(over(`[{ name = "a" }, { name = sensitive("hunter2") }]`)) },
-		"unknown on a fresh state":    func(w *acctest.Workspace) { w.Config(over(`[for s in terraform_data.source : s.id]`)) },
-		"no attribute of its items":   func(w *acctest.Workspace) { w.Config(over(`[{ port = 22 }, { port = 80 }]`)) },
-		"several workspaces":          func(w *acctest.Workspace) { w.Config(over(`["a", "b"]`)).Must("workspace new", "prod") },
+		"would not make good keys":      func(w *acctest.Workspace) { w.Config(over(`["a", "a"]`)) },
+		"a key would show it":           func(w *acctest.Workspace) { w.Config(over(`["a", sensitive("hunter2")]`)) },
+		"unknown on a fresh state":      func(w *acctest.Workspace) { w.Config(over(`[for s in terraform_data.source : s.id]`)) },
+		"no one attribute of its items": func(w *acctest.Workspace) { w.Config(over(`[{ port = 22 }, { port = 80 }]`)) },
+		"several workspaces":            func(w *acctest.Workspace) { w.Config(over(`["a", "b"]`)).Must("workspace new", "prod") },
 		"outside this folder": func(w *acctest.Workspace) {
 			w.Config(over(`["a", "b"]`)).File("root/main.tf", `module "m" { source = "../" }`).Dir += "/root"
 		},

@@ -127,7 +127,7 @@ func TestAccARewritePlansWhatTheOriginalDid(t *testing.T) {
 			original := planned(w)
 			fix := exec.CommandContext(t.Context(), w.Provider, "fix", "--no-plan", "--up-to", "1")
 			fix.Dir = w.Dir
-			if out, err := fix.CombinedOutput(); err != nil && !strings.Contains(string(out), "nothing to tell its items apart by") {
+			if out, err := fix.CombinedOutput(); err != nil && !strings.Contains(string(out), "nothing that tells its items apart") {
 				t.Fatalf("%v\n%s\n%s", err, out, w.Read("m/main.tf"))
 			}
 			w.InitWith()

@@ -83,8 +83,17 @@ func TestFixLeavesWhatItCannotConvertEverywhere(t *testing.T) {
 		"another provider called keyed":                   {"v.tf": "terraform {\n required_providers {\n keyed = { source = \"a/other\" }\n}\n}"},
 		"a moved block takes t.u from a key to an index":  {"old.tf": "moved {\n from = t.u[\"0\"]\n to = t.u[0]\n}"},
 		"replace_triggered_by on a computed index of t.u": {"v.tf": "resource \"t\" \"v\" {\n count = 2\n lifecycle { replace_triggered_by = [t.u[count.index]] }\n}"},
-		"a loop variable called each":                     {"main.tf": strings.Replace(listed, "var.names[count.index]", "[for each in [1] : var.names[count.index]]", 1)},
-		"may not be just 0, 1, 2":                         {"main.tf": `resource "t" "u" { for_each = { for i, v in ["a", "b"] : "${i}-${v}" => v } }`},
+		"in t.tf.json, which is JSON":                     {"t.tf.json": `{"resource":{"t":{"v":{"lifecycle":{"replace_triggered_by":["t.u[1]"]}}}}}`},
+		"has its index in actions":                        {"main.tf": strings.Replace(listed, "}", "lifecycle {\n action_trigger { actions = [action.a.b[count.index]] }\n}\n}", 1)},
+		"has its index in provider":                       {"main.tf": strings.Replace(listed, "}", "provider = t.by_name[var.names[count.index]]\n}", 1)},
+		"computes its index":                              {"import.tf": "import {\n for_each = var.ids\n to = resource.t.u[each.key]\n}"},
+		"its source is built from a variable":             {"main.tf": `module "m" { source = "./${var.kind}" }`},
+		"built from a variable, and is not a local folder": {
+			"main.tf": `module "m" { source = var.source }`, ".terraform/modules/m/main.tf": listed,
+			".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Source":"a/b/c","Dir":".terraform/modules/m"}]}`,
+		},
+		"a loop variable called each": {"main.tf": strings.Replace(listed, "var.names[count.index]", "[for each in [1] : var.names[count.index]]", 1)},
+		"may not be just 0, 1, 2":     {"main.tf": `resource "t" "u" { for_each = { for i, v in ["a", "b"] : "${i}-${v}" => v } }`},
 		"comes from a registry or a repository": {
 			"main.tf": `module "m" { source = "a/b/c" }`, ".terraform/modules/m/main.tf": listed,
 			".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Dir":".terraform/modules/m"}]}`,
@@ -116,6 +125,7 @@ func TestFixRefusesBadInput(t *testing.T) {
 	refuses("--only t.lone", "do not stand for a list's items")
 	refuses("--keys names", "--no-plan makes none")
 	refuses("--key t.u", "write it as ADDRESS=PATH")
+	refuses("--pool var.zones", "which no block reads by index")
 	refuses("--up-to 0", "from 1 to")
 	if err := os.Chmod("outputs.tf", 0o444); err != nil {
 		t.Fatal(err)
@@ -181,7 +191,35 @@ func TestFixKeepsWhatMaySetAnOrderByPosition(t *testing.T) {
 		  name  = var.others[count.index]
 		  range = cidrsubnet(var.base, 8, count.index + length(var.rules))
 		}`})
-	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan", "--only", "t.rule"), "main.tf:5: priority of t.rule is computed from the item's position", "first of t.rule")
+	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan", "--only", "t.rule"), "main.tf:18: priority of t.rule is computed from the item's position", "first of t.rule")
 	acctest.Says(t, filesIn(t, ".")["main.tf"], `"rule-${each.key}"`, "100 + 10 * each.value", "cidrsubnet(var.base, 8, each.value)",
-		"items = var.rules\n}", "port.value[each.value]", "count = length(var.others)")
+		"port.value[each.value]", "count = length(var.others)")
+}
+
+func TestFixFollowsAModuleToWhereItReallyIs(t *testing.T) {
+	inFolder(t, map[string]string{
+		"root/main.tf":                         `module "linked" { source = "./link" }` + "\n" + `module "computed" { source = "./${var.kind}" }`,
+		"root/.terraform/modules/modules.json": `{"Modules":[{"Key":"computed","Source":"./own","Dir":"own"}]}`,
+		"root/own/main.tf":                     listed + "import {\n to = t.u[1]\n id = \"b\"\n}", "shared/main.tf": listed,
+	})
+	t.Chdir("root")
+	if err := os.Symlink("../shared", "link"); err != nil {
+		t.Fatal(err)
+	}
+	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan"), "2 blocks converted", "../shared/main.tf")
+	acctest.Says(t, filesIn(t, ".")["own/main.tf"], `to = t.u["1"]`)
+}
+
+func TestAJournalNamesOnlyTheModulesFiles(t *testing.T) {
+	for _, path := range []string{"../outside.tf", "notes.txt", "link.tf"} {
+		inFolder(t, map[string]string{
+			"outside.tf": "# kept", "root/notes.txt": "kept", "root/main.tf": listed,
+			"root/.keyed-undo.json": `{"state":"x","files":[{"path":"` + path + `","foreign":true}]}`,
+		})
+		if err := os.Symlink("../outside.tf", "root/link.tf"); err != nil {
+			t.Fatal(err)
+		}
+		t.Chdir("root")
+		unchangedBy(t, "..", func() { acctest.Says(t, inProcess(t, 1, nil, "fix", "--no-plan"), "is no file of these modules") })
+	}
 }

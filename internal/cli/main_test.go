@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
 	"github.com/keyedtf/terraform-provider-keyed/internal/cli"
 )
@@ -43,4 +45,19 @@ func run(t *testing.T, w *acctest.Workspace, status int, subcommand string, args
 	}
 	t.Logf("%s %s\n%s", subcommand, strings.Join(args, " "), out)
 	return string(out)
+}
+
+// fromArchive returns a workspace with the files of an archive in testdata. Text before the
+// first file is main.tf.
+func fromArchive(t *testing.T, name string) *acctest.Workspace {
+	t.Helper()
+	archive := txtar.Parse([]byte(testdata(t, name+".txtar")))
+	w := acctest.Bare(t)
+	if len(archive.Comment) > 0 {
+		w.Config(string(archive.Comment))
+	}
+	for _, file := range archive.Files {
+		w.File(file.Name, string(file.Data))
+	}
+	return w
 }

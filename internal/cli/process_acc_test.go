@@ -64,7 +64,8 @@ func TestAccTheRunAfterAKillRestoresTheFile(t *testing.T) {
 	w.Vars(users("ann")).Apply()
 	w.Config(repeated(usersAndPasswords, "u.name")).File("moved.tf", "# mine")
 	run(t, w, -1, "migrate", "--cli", wrap(t, w, `if grep -q from moved.tf; then kill -KILL $PPID; exit 1; fi`))
-	acctest.Says(t, run(t, w, 0, "migrate", "--dry-run"), "An earlier run was killed", "3 to move")
+	acctest.Says(t, run(t, w, 1, "migrate", "--dry-run"), "a dry run restores nothing")
+	acctest.Says(t, run(t, w, 1, "migrate", "--", "-var=absent=1"), "An earlier run was killed", "Restored moved.tf")
 	if got := w.Read("moved.tf"); got != "# mine" {
 		t.Errorf("the file was left as:\n%s", got)
 	}
@@ -145,9 +146,35 @@ func TestAccFixLosesNothingToASignal(t *testing.T) {
 			acctest.Says(t, run(t, w, 1, "fix", "--cli", signalling("INT")), "Interrupted")
 			run(t, w, -1, "fix", "--cli", signalling("KILL"))
 			w.Read(file)
-			acctest.Says(t, run(t, w, 0, "fix", "--dry-run"), "An earlier run was killed")
+			acctest.Says(t, run(t, w, 1, "fix", "--", "-var=absent=1"), "An earlier run was killed", "Restored")
 		})
 	}
+}
+
+func TestAccWhatAKilledRunLeftIsKeptOnceItIsApplied(t *testing.T) {
+	acctest.AnyCLI(t)
+	t.Parallel()
+	for _, backend := range []string{"", "terraform {\n backend \"local\" { path = \"elsewhere\" }\n}"} {
+		w := acctest.Bare(t).Config(testdata(t, "names/strings.tf")).File("backend.tf", backend)
+		w.Apply()
+		// The wrapper starts a second run, and then kills the first.
+		killing := wrap(t, w, `if [ $1 = plan ] && [ -f moved.tf ]; then `+w.Provider+` fix 2>second; kill -KILL $PPID; exit 1; fi`)
+		run(t, w, -1, "fix", "--plain", "--cli", killing)
+		acctest.Says(t, w.Read("second"), "Another fix or migrate is running")
+		w.Apply()
+		acctest.Says(t, run(t, w, 1, "fix", "--dry-run")+run(t, w, 1, "fix"), "a dry run restores nothing", "the state may have changed")
+		w.Plan().DoesNothing()
+	}
+}
+
+func TestAccTheCLIsOwnSettingsHideNothing(t *testing.T) {
+	t.Parallel()
+	w := acctest.Bare(t).Config(testdata(t, "names/strings.tf"))
+	w.Apply()
+	w.Env = append(w.Env, "TF_WORKSPACE=default", "TF_CLI_ARGS_plan=-json")
+	acctest.Says(t, run(t, w, 0, "fix", "--dry-run"), "names from")
+	out := run(t, w.File("bad.tf", `output "bad" { value = file("cloud init.yaml") }`), 1, "fix")
+	acctest.Says(t, out, "does not plan as it is", "cloud init.yaml")
 }
 
 func TestAccABackendThatSavesNoPlanGetsARemedy(t *testing.T) {

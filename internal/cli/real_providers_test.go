@@ -55,3 +55,32 @@ func TestRealEphemeralResourceInAModule(t *testing.T) {
 	acctest.Says(t, run(t, w.Config(repeated(call, "u")), 0, "migrate"), "2 to move", "proved")
 	wantHarmlessUpgrade(t, w)
 }
+
+func TestRealSecretsThatOnlyAProviderKnowsOf(t *testing.T) {
+	t.Parallel()
+	w := acctest.Bare(t).WithProvider("local", "2.9.0").Config(`
+		variable "files" { default = [{ path = "a", text = "hunter-a" }, { path = "b", text = "hunter-b" }] }
+		variable "texts" { default = ["hunter-c", "hunter-d"] }
+		module "tokens" { source = "./tokens" }
+		resource "local_sensitive_file" "named" {
+		  count    = length(var.files)
+		  filename = var.files[count.index].path
+		  content  = var.files[count.index].text
+		  provisioner "local-exec" { command = "true ${module.tokens.all[count.index]}" }
+		}
+		resource "local_sensitive_file" "numbered" {
+		  count    = length(var.texts)
+		  filename = "file-${count.index}"
+		  content  = var.texts[count.index]
+		}`).File("tokens/main.tf", `
+		output "all" {
+		  value     = ["passing-a", "passing-b"]
+		  ephemeral = true
+		}`)
+	w.Apply()
+	printed := run(t, w, 0, "fix", "--keys", "numbers")
+	upgrade := w.Plan()
+	upgrade.Apply()
+	acctest.NeverSays(t, printed+upgrade.Text+w.Vars(`texts = ["hunter-d"]`).Plan().Text, "hunter")
+	acctest.NeverSays(t, w.Read("terraform.tfstate"), "passing-")
+}

@@ -61,8 +61,11 @@ func (c cargo) take(step string) (cargo, bool) {
 		first := c.within[0]
 		c.within, c.conditional = c.within[1:], c.conditional || first == anyElement && step != anyElement
 		return c, first != anyKey && (first == step || first == anyElement || step == anyElement)
-	case c.computed || step == anyElement || len(c.part) == deepestPath:
-		c.computed, c.lossy = true, true
+	case c.computed || len(c.part) == deepestPath:
+		return c.limited(c.role), true
+	case step == anyElement:
+		// One of an item's many members does not name the item.
+		return c.limited(stored), true
 	default:
 		c.part = append(slices.Clip(c.part), step)
 	}
@@ -80,6 +83,7 @@ func (c cargo) takeAll(steps []string) (cargo, bool) {
 // each is take for a loop, which sees every element.
 func (c cargo) each() (cargo, bool) {
 	if len(c.within) == 0 {
+		c.role = min(c.role, stored)
 		return c.blended(), true
 	}
 	return c.take(anyElement)

@@ -48,7 +48,7 @@ func (id Identity) HasSecrets() bool {
 
 // identify also returns the parallel lists, one of which may change places with the counted one.
 func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Column) {
-	counted := f.countedColumns(read)
+	m, counted := f.Module, f.countedColumns(read)
 	switch {
 	case hints.Key != nil:
 		return f.chosenIdentity(counted, hints), parallel
@@ -66,11 +66,13 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 			return other, slices.Concat(parallel[:i], parallel[i+1:], counted)
 		}
 	}
-	if id.Items == nil && id.Refusal == "" {
-		aligned := slices.DeleteFunc(slices.Clone(read), func(c Column) bool {
-			return !f.drives(c) || f.Module.originOf(c.List, nil)&fromResource != 0 || !f.canShare(c.List)
-		})
-		id = f.identityIn(aligned, hints, false)
+	// Or in a list that has the same order. One made from the counted list adds nothing to that.
+	aligned := slices.DeleteFunc(slices.Clone(read), func(c Column) bool {
+		isCounted := slices.ContainsFunc(id.Items, func(own Column) bool { return slices.Contains(m.Search().orderOf(c.List), m.listName(own.List)) })
+		return isCounted || !f.drives(c) || m.originOf(c.List, nil)&fromResource != 0 || !f.canShare(c.List)
+	})
+	if (id.Items == nil || id.IsAnonymous) && id.Refusal == "" && len(aligned) > 0 {
+		id = f.identityIn(slices.Concat(id.Items, aligned), hints, false)
 	}
 	if id.Items == nil && id.Refusal == "" && !f.isArithmetic() {
 		id = f.identityIn(f.unreadColumns(counted), hints, true)

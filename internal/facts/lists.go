@@ -59,6 +59,11 @@ type Column struct {
 	AddsDependency bool
 }
 
+// HasSecrets reports whether any of the parts is secret.
+func (c Column) HasSecrets() bool {
+	return slices.ContainsFunc(c.Parts, func(p Part) bool { return p.IsSecret })
+}
+
 // Read sorts the lists that a family reads, and finds its identity.
 func (f *Family) Read(hints Hints) *Reading {
 	r, read := &Reading{picks: map[Expression]bool{}}, f.columns()

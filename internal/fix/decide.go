@@ -2,11 +2,13 @@ package fix
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
 )
 
@@ -22,7 +24,7 @@ func (f Fix) decide(seen observation) decision.Set {
 		}
 		why := f.whyNoNames(d, seen)
 		if why == "" {
-			d.Naming, why = seen.naming(d)
+			d.Naming, why = seen.naming(d, f.Keys != Auto)
 		}
 		switch {
 		case why == "":
@@ -68,7 +70,7 @@ func (f Fix) whyNoNames(d decision.Decision, seen observation) string {
 func whyNotByItself(d decision.Decision) string {
 	var paths []string
 	for _, path := range d.Reading.Paths() {
-		paths = append(paths, cmp.Or(strings.Join(path, "."), wholeItem))
+		paths = append(paths, strings.Join(path, "."))
 	}
 	flag := "--key " + d.Address(d.Members[0]) + "="
 	switch r := d.Reading; {
@@ -76,10 +78,18 @@ func whyNotByItself(d decision.Decision) string {
 		return "it reads another list by position, and only keyed_count can check that the two are edited together"
 	case r.IsName():
 		return ""
+	case slices.ContainsFunc(r.Items, facts.Column.HasSecrets):
+		return "what names its items may be secret, and a key would show it"
 	case r.IsAnonymous || paths == nil:
 		return "nothing in its items names an object, so any edit would look like a new item. To choose a key anyway, pass " + flag + "PATH"
+	case paths[0] == "":
+		return chooseAKey(d)
 	}
 	return "editing " + strings.Join(paths, " or ") + " would then make a new item. To accept that, pass " + flag + strings.Join(paths, ",")
+}
+
+func chooseAKey(d decision.Decision) string {
+	return "no one attribute of its items names an object. To choose a key, pass --key " + d.Address(d.Members[0]) + "=PATH"
 }
 
 // withNumbers refuses a family whose list was edited since it was applied, because index i

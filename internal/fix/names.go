@@ -21,8 +21,9 @@ import (
 var plainNames = []string{"name", "username", "user_name", "login", "email", "hostname", "identifier", "slug", "bucket", "domain", "title"}
 
 // naming returns a family's names, from the value that its list has in each instance of
-// its module. If it cannot, it returns why.
-func (seen observation) naming(d decision.Decision) (_ decision.Naming, whyNot string) {
+// its module. If it cannot, it returns why. With mayGuess, an attribute that looks like a
+// name will do where none is known to name an object.
+func (seen observation) naming(d decision.Decision, mayGuess bool) (_ decision.Naming, whyNot string) {
 	f, naming, probes := d.Family, decision.Naming{Keys: map[string][]string{}}, seen.probes[d.ID()]
 	isChosen := d.Hints.Key != nil
 	if !d.Reading.IsAnonymous && len(d.Reading.Items) == 1 && d.Reading.Items[0].List == f.List {
@@ -49,9 +50,8 @@ func (seen observation) naming(d decision.Decision) (_ decision.Naming, whyNot s
 		}
 		naming.HasSecrets = naming.HasSecrets || slices.ContainsFunc(probe.Sensitive, func(path string) bool { return plan.IsUnder(path, "input.items") })
 		if object, isObject := probe.Items[0].(map[string]any); isObject && naming.Paths == nil && !isChosen {
-			// Only --keys names and --plain come this far with nothing that names an object.
-			if naming.Paths = nameOf(object); naming.Paths == nil || d.Reading.IsName() {
-				return naming, "no one attribute of its items names an object. Choose with --key " + blocksOf(f)[0] + "=PATH"
+			if naming.Paths = nameOf(object); naming.Paths == nil || !mayGuess {
+				return naming, chooseAKey(d)
 			}
 		}
 	}

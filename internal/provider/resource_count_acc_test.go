@@ -81,6 +81,30 @@ func TestAccCountPairsByPositionOnRequest(t *testing.T) {
 	w.Refuses("plan -var=on_doubt=guess", `on_doubt is neither "error" nor "position"`)
 }
 
+func TestAccCountTakesTheProvidersWordOnADoubt(t *testing.T) {
+	t.Parallel()
+	w := acctest.New(t).Config(`
+		variable "names" { default = ["a", "b", "c"] }
+		resource "keyed_count" "this" {
+		  items    = var.names
+		  parallel = { sizes = ["hunter1", "hunter2", "hunter3"] }
+		}`)
+	w.Apply()
+	w.Vars(`names = ["a", "c"]`)
+	acctest.NeverSays(t, w.Refuses("plan", "sizes was not edited with the other lists", "position 2 is now at 1", "-refresh=false"), "hunter")
+	w.Plan("-destroy", "-refresh=false").Does(actions{theCount: destroy})
+	text := w.File("provider.tf", `provider "keyed" { on_doubt = "position" }`).Plan().Does(actions{theCount: update}).Text
+	acctest.Says(t, text, "Items were paired by position")
+	acctest.NeverSays(t, text, "hunter")
+
+	w.File("provider.tf", "").Env = append(w.Env, "KEYED_ON_DOUBT=guess")
+	w.Refuses("plan", `KEYED_ON_DOUBT is neither`)
+	w.Env = append(w.Env, "KEYED_ON_DOUBT=position")
+	w.Plan().Apply()
+	w.Env = append(w.Env, "KEYED_ON_DOUBT=")
+	w.Plan().DoesNothing()
+}
+
 func TestAccCountOverUnknownIDs(t *testing.T) {
 	t.Parallel()
 	w := acctest.New(t).Config(counted + disks + "locals {\n items = local.ids\n names = local.ids\n}")
@@ -167,6 +191,7 @@ func TestAccCountChecksItsArguments(t *testing.T) {
 		`items = { a = 1 }`:                    "not a list, a tuple or a set",
 		`items = split(",", local.unknown)`:    "length of items is not known",
 		`items = toset(["a", local.unknown])`:  "length of items is not known",
+		"items = []\nparallel = [[1]]":         "parallel is not a map",
 		"items = []\nadopts = 1.5":             "adopts is not a whole number",
 		`items = true ? null : tolist(["a"]) `: "null",
 	} {

@@ -144,7 +144,7 @@ func (c *conversion) checks(apart bool) string {
 // secret is cut to the entries that they read.
 func (c *conversion) parallelList(column facts.Column) string {
 	wraps := slices.ContainsFunc(column.Lookups, facts.Lookup.GoesRound)
-	if slices.ContainsFunc(column.Parts, func(p facts.Part) bool { return p.IsSecret }) || !wraps && !column.IsRequired {
+	if column.HasSecrets() || !wraps && !column.IsRequired {
 		return c.byIndex([]facts.Column{column})
 	}
 	return c.wholeList(column)

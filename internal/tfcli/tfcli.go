@@ -94,7 +94,7 @@ type failure struct {
 // The others match some of those, by what the CLI printed.
 var (
 	ErrFailed         = symptom("")
-	ErrNotInitialised = symptom(`(?i)run:?\s+"?(terraform|tofu)\s+init`)
+	ErrNotInitialised = symptom(`(?i)run(ning)?:?\s+"?(terraform|tofu)\s+init`)
 	errNoSavedPlans   = symptom("Saving a generated plan is currently not supported")
 	errNoWorkspaces   = symptom("not supported")
 	errUnknownFlag    = symptom("flag provided but not defined")

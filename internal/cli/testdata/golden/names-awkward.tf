@@ -4,7 +4,7 @@ variable "names" {
 variable "create" { default = true }
 
 locals {
-  enabled_names = var.create ? var.names : []
+  enabled_names = [for i in range(var.create ? length(var.names) : 0) : var.names[i]]
   names         = provider::keyed::keyed_set(local.enabled_names)
   name_keys     = provider::keyed::stable_keys(local.enabled_names)
 }
@@ -15,5 +15,5 @@ resource "terraform_data" "user" {
 }
 
 output "ids" {
-  value = [for key in local.name_keys : terraform_data.user[key].id]
+  value = [for key in local.name_keys : terraform_data.user[key].id if contains(keys(terraform_data.user), key)]
 }

@@ -22,5 +22,5 @@ resource "terraform_data" "subnet" {
 }
 
 output "ids" {
-  value = [for key in local.name_keys : terraform_data.subnet[key].id]
+  value = [for key in local.name_keys : terraform_data.subnet[key].id if contains(keys(terraform_data.subnet), key)]
 }

@@ -10,5 +10,5 @@ resource "terraform_data" "listener" {
 }
 
 output "ids" {
-  value = [for key in keys(var.ports) : terraform_data.listener[key].id]
+  value = [for key in keys(var.ports) : terraform_data.listener[key].id if contains(keys(terraform_data.listener), key)]
 }

@@ -14,5 +14,5 @@ resource "terraform_data" "user" {
 }
 
 output "ids" {
-  value = [for key in local.name_keys : terraform_data.user[key].id]
+  value = [for key in local.name_keys : terraform_data.user[key].id if contains(keys(terraform_data.user), key)]
 }

@@ -17,14 +17,14 @@ locals {
 resource "keyed_count" "names" {
   count = local.user_count > 0 ? 1 : 0
 
-  adopts = 32
-  items  = var.names
+  adopts    = 32
+  items     = sensitive(var.names)
+  anonymous = true
 }
 
 locals {
   name_positions = try(keyed_count.names[0].positions, {})
-  name_keys      = try(keyed_count.names[0].keys, [])
-  audit_keys     = var.create && var.audit ? local.name_keys : []
+  name_keys      = try(keyed_count.names[0].keys, formatlist("%d", range(32)))
 }
 
 # One for each name.
@@ -51,8 +51,9 @@ resource "terraform_data" "audit" {
 resource "keyed_count" "extras" {
   count = local.extra_count > 0 ? 1 : 0
 
-  adopts = 32
-  items  = var.extras
+  adopts    = 32
+  items     = sensitive(var.extras)
+  anonymous = true
 }
 
 locals {
@@ -75,5 +76,5 @@ resource "terraform_data" "fixed" {
 }
 
 output "audited" {
-  value = [for key in local.audit_keys : terraform_data.audit[key].input]
+  value = [for key in local.name_keys : terraform_data.audit[key].input if contains(keys(terraform_data.audit), key)]
 }

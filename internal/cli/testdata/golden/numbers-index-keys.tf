@@ -10,11 +10,10 @@ resource "keyed_count" "names" {
 
 locals {
   name_positions   = try(keyed_count.names[0].positions, {})
-  name_keys        = try(keyed_count.names[0].keys, [])
+  name_keys        = try(keyed_count.names[0].keys, formatlist("%d", range(32)))
   names_by_key     = { for key, i in local.name_positions : key => var.names[i] }
   mail_by_position = var.create ? { for i in range(length(var.names)) : tostring(i) => upper(var.names[i]) } : {}
-  mail_keys        = var.create ? local.name_keys : []
-  mail_by_key      = { for i, key in local.mail_keys : key => local.mail_by_position[i] }
+  mail_by_key      = { for i, value in local.mail_by_position : local.name_keys[i] => value }
 }
 
 resource "terraform_data" "user" {
@@ -33,5 +32,5 @@ resource "terraform_data" "mail" {
 }
 
 output "users" {
-  value = { for i, user in { for i, key in local.name_keys : i => terraform_data.user[key] } : i => user.triggers_replace[0] }
+  value = { for i, user in { for i, key in local.name_keys : i => terraform_data.user[key] if contains(keys(terraform_data.user), key) } : i => user.triggers_replace[0] }
 }

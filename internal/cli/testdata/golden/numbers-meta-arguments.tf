@@ -18,8 +18,9 @@ locals {
 resource "keyed_count" "names" {
   count = length(var.names) > 0 ? 1 : 0
 
-  adopts = 32
-  items  = var.names
+  adopts    = 32
+  items     = sensitive(var.names)
+  anonymous = true
 }
 
 locals {

@@ -6,25 +6,22 @@ variable "shared" { default = false }
 locals {
   sizes    = [for name in var.names : var.sizes[name]]
   titles   = []
-  disk_ids = [for key in local.disk_keys : terraform_data.disk[key].id]
+  disk_ids = [for key in local.disk_keys : terraform_data.disk[key].id if contains(keys(terraform_data.disk), key)]
 }
 
 # Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "disk" {
   count = max(length(var.names), length(local.sizes)) > 0 ? 1 : 0
 
-  adopts = 32
-  items = [for i in range(max(length(var.names), length(local.sizes))) : {
-    titles = try(local.titles[i], null)
-    names  = try(var.names[i], null)
-    zones  = try(element(var.zones, i), null)
-    sizes  = try(local.sizes[i], null)
-  }]
+  adopts   = 32
+  items    = [for i in range(max(length(var.names), length(local.sizes))) : [try(var.names[i], null), local.sizes[i]]]
+  parallel = { titles = [for i in range(max(length(var.names), length(local.sizes))) : try(local.titles[i], null)] }
+  pools    = { zones = var.zones }
 }
 
 locals {
   disk_positions = try(keyed_count.disk[0].positions, {})
-  disk_keys      = try(keyed_count.disk[0].keys, [])
+  disk_keys      = try(keyed_count.disk[0].keys, formatlist("%d", range(32)))
 }
 
 resource "terraform_data" "disk" {
@@ -32,7 +29,7 @@ resource "terraform_data" "disk" {
 
   triggers_replace = {
     title = try(local.titles[each.value], var.names[each.value])
-    zone  = element(var.zones, each.value)
+    zone  = element(var.zones, each.key)
     size  = local.sizes[each.value]
     label = format("disk-%02d", tonumber(each.key) + 1)
     range = cidrsubnet("10.0.0.0/16", 8, tonumber(each.key))
@@ -49,7 +46,7 @@ resource "keyed_count" "gateway" {
   count = local.gateway_count > 0 ? 1 : 0
 
   adopts = 32
-  items  = [for i in range(local.gateway_count) : try(terraform_data.disk[local.disk_keys[var.shared ? 0 : i]].id, null)]
+  items  = [for i in range(local.gateway_count) : try(var.names[i], null)]
 }
 
 locals {

@@ -18,7 +18,7 @@ resource "keyed_count" "ids" {
   count = var.number_of_ids > 0 ? 1 : 0
 
   adopts = 32
-  items  = [for i in range(var.number_of_ids) : try(local.ids[i], null)]
+  items  = [for i in range(var.number_of_ids) : local.ids[i]]
 }
 
 locals {
@@ -35,7 +35,7 @@ resource "keyed_count" "seat" {
   count = local.seat_count > 0 ? 1 : 0
 
   adopts = 32
-  items  = [for i in range(local.seat_count) : try(local.everyone[i], null)]
+  items  = [for i in range(local.seat_count) : local.everyone[i]]
 }
 
 locals {
@@ -53,10 +53,10 @@ resource "keyed_count" "grant" {
   count = local.grant_count > 0 ? 1 : 0
 
   adopts = 32
-  items = [for i in range(local.grant_count) : {
-    names = try(var.names[floor(i / length(var.roles))], null)
-    roles = try(var.roles[i % length(var.roles)], null)
-  }]
+  items = [for i in range(local.grant_count) : [
+    var.names[floor(i / length(var.roles))],
+    var.roles[i % length(var.roles)],
+  ]]
 }
 
 locals {
@@ -74,10 +74,7 @@ resource "keyed_count" "quotas" {
   count = length(local.quotas) > 0 ? 1 : 0
 
   adopts = 32
-  items = [for i, item in keys(local.quotas) : {
-    quotas       = item
-    quotas_value = try(values(local.quotas)[i], null)
-  }]
+  items  = keys(local.quotas)
 }
 
 locals {

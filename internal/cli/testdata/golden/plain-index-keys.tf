@@ -18,5 +18,5 @@ resource "terraform_data" "key" {
 }
 
 output "ids" {
-  value = [for user in { for i, key in local.user_keys : i => terraform_data.user[key] } : user.id]
+  value = [for user in { for i, key in local.user_keys : i => terraform_data.user[key] if contains(keys(terraform_data.user), key) } : user.id]
 }

@@ -15,5 +15,5 @@ resource "terraform_data" "account" {
 }
 
 output "ids" {
-  value = [for key in local.account_keys : terraform_data.account[key].id]
+  value = [for key in local.account_keys : terraform_data.account[key].id if contains(keys(terraform_data.account), key)]
 }

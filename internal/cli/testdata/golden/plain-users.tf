@@ -31,5 +31,5 @@ resource "terraform_data" "attachment" {
 }
 
 output "ids" {
-  value = [for key in local.user_keys : terraform_data.password[key].id]
+  value = [for key in local.user_keys : terraform_data.password[key].id if contains(keys(terraform_data.password), key)]
 }
