@@ -24,13 +24,20 @@ func (w *Workspace) WithProvider(name, release string) *Workspace {
 	return w
 }
 
-// OnAWS returns a workspace with the real AWS provider. That talks to moto, a mock of
+// WithMoto returns a workspace that has no AWS credentials, and the URL of moto, a mock of
 // AWS, which runs on loopback until the test ends.
-func OnAWS(t *testing.T) *Workspace {
+func WithMoto(t *testing.T) (_ *Workspace, url string) {
 	t.Helper()
 	w := Bare(t)
 	w.Env = slices.DeleteFunc(w.Env, func(variable string) bool { return strings.HasPrefix(variable, "AWS_") })
 	w.Env = append(w.Env, "AWS_EC2_METADATA_DISABLED=true")
+	return w, "http://" + startMoto(t)
+}
+
+// OnAWS returns a workspace with the real AWS provider, which talks to moto.
+func OnAWS(t *testing.T) *Workspace {
+	t.Helper()
+	w, moto := WithMoto(t)
 	// The provider is so large that checking and starting it would take most of each command's time.
 	const name, release = "terraform-provider-aws", "6.46.0"
 	prefix, err := testbed.ObtainPackage(t.Context(), name, release)
@@ -52,7 +59,7 @@ func OnAWS(t *testing.T) *Workspace {
     sts = %[1]q
   }
 }
-`, "http://"+startMoto(t)))
+`, moto))
 }
 
 func startMoto(t *testing.T) (hostAndPort string) {

@@ -36,6 +36,11 @@ func Bare(t *testing.T) *Workspace {
 	return &Workspace{Workspace: testbed.Workspace{Bed: bed, Dir: t.TempDir()}, t: t}
 }
 
+// In returns the root module in a folder of the workspace.
+func (w *Workspace) In(folder string) *Workspace {
+	return &Workspace{Workspace: testbed.Workspace{Bed: w.Bed, Dir: filepath.Join(w.Dir, folder)}, t: w.t}
+}
+
 // File writes a file.
 func (w *Workspace) File(name, content string) *Workspace {
 	w.t.Helper()

@@ -113,6 +113,7 @@ func TestAccFixUsesNumbersWhereNamesAreNotSafe(t *testing.T) {
 	t.Parallel()
 	over := func(list string) string {
 		return "locals {\n items = " + list + "\n}\n" + `
+			variable "names" { default = ["a", "b"] }
 			resource "terraform_data" "source" { for_each = toset(["a", "b"]) }
 			resource "terraform_data" "u" {
 			  count            = length(local.items)
@@ -124,9 +125,9 @@ func TestAccFixUsesNumbersWhereNamesAreNotSafe(t *testing.T) {
 		"a key would show it":           func(w *acctest.Workspace) { w.Config(over(`["a", sensitive("hunter2")]`)) },
 		"unknown on a fresh state":      func(w *acctest.Workspace) { w.Config(over(`[for s in terraform_data.source : s.id]`)) },
 		"no one attribute of its items": func(w *acctest.Workspace) { w.Config(over(`[{ port = 22 }, { port = 80 }]`)) },
-		"several workspaces":            func(w *acctest.Workspace) { w.Config(over(`["a", "b"]`)).Must("workspace new", "prod") },
+		"several workspaces":            func(w *acctest.Workspace) { w.Config(over("var.names")).Must("workspace new", "prod") },
 		"outside this folder": func(w *acctest.Workspace) {
-			w.Config(over(`["a", "b"]`)).File("root/main.tf", `module "m" { source = "../" }`).Dir += "/root"
+			w.Config(over("var.names")).File("root/main.tf", `module "m" { source = "../" }`).Dir += "/root"
 		},
 	} {
 		t.Run(cause, func(t *testing.T) {

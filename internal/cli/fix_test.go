@@ -77,9 +77,8 @@ func TestFixLeavesWhatItCannotConvertEverywhere(t *testing.T) {
 		"is referred to in out.tf.json, which is JSON":    {"out.tf.json": `{"output":{"o":{"value":"${t.u[0].id}"}}}`},
 		"is referred to in override.tf":                   {"override.tf": `output "o" { value = t.u }`},
 		"an override file changes t.u":                    {"a_override.tf": `resource "t" "u" { size = 1 }`},
-		"is referred to in tests/a.tftest.hcl":            {"tests/a.tftest.hcl": "run \"a\" {\n assert { condition = t.u[0].name == \"a\" }\n}"},
+		"is referred to in a.tftest.json, which is JSON":  {"a.tftest.json": `{"run":{"a":{"assert":{"condition":"${t.u[0].id}"}}}}`},
 		"is declared in main.tf.json, which is JSON":      {"main.tf": "", "main.tf.json": `{"resource":{"t":{"u":{"count":"${length(var.n)}","name":"\"${var.n[count.index]}"}}}}`},
-		"required_providers in v.tf.json":                 {"v.tf.json": `{"terraform":{"required_providers":{"t":{"source":"a/t"}}}}`},
 		"another provider called keyed":                   {"v.tf": "terraform {\n required_providers {\n keyed = { source = \"a/other\" }\n}\n}"},
 		"a moved block takes t.u from a key to an index":  {"old.tf": "moved {\n from = t.u[\"0\"]\n to = t.u[0]\n}"},
 		"replace_triggered_by on a computed index of t.u": {"v.tf": "resource \"t\" \"v\" {\n count = 2\n lifecycle { replace_triggered_by = [t.u[count.index]] }\n}"},
@@ -126,6 +125,8 @@ func TestFixRefusesBadInput(t *testing.T) {
 	refuses("--keys names", "--no-plan makes none")
 	refuses("--key t.u", "write it as ADDRESS=PATH")
 	refuses("--pool var.zones", "which no block reads by index")
+	refuses("--out a/moved.tf", "with no folder")
+	refuses("absent", "absent is not a folder")
 	refuses("--up-to 0", "from 1 to")
 	if err := os.Chmod("outputs.tf", 0o444); err != nil {
 		t.Fatal(err)
@@ -191,7 +192,7 @@ func TestFixKeepsWhatMaySetAnOrderByPosition(t *testing.T) {
 		  name  = var.others[count.index]
 		  range = cidrsubnet(var.base, 8, count.index + length(var.rules))
 		}`})
-	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan", "--only", "t.rule"), "main.tf:18: priority of t.rule is computed from the item's position", "first of t.rule")
+	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan", "--only", "t.rule"), ": priority of t.rule is computed from the item's position", "first of t.rule")
 	acctest.Says(t, filesIn(t, ".")["main.tf"], `"rule-${each.key}"`, "100 + 10 * each.value", "cidrsubnet(var.base, 8, each.value)",
 		"port.value[each.value]", "count = length(var.others)")
 }

@@ -16,19 +16,14 @@ import (
 // addPlanner adds --cli and the arguments after --.
 func addPlanner(cmd *cobra.Command) *migrate.Planner {
 	p := &migrate.Planner{}
-	cmd.Flags().StringVar(&p.Program, "cli", "", "the `PATH` of terraform or tofu (default: whichever is installed)")
+	addProgram(cmd, &p.Program)
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		p.Stack, p.Stdin = stack.At(".", p.Program, args), cmd.InOrStdin()
-		p.Progress = func(task string) { showProgress(cmd.ErrOrStderr(), task) }
-		p.Notice = func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), message.Visible(text)) }
+		p.Stack, p.Stdin = stackAt(cmd, ".", p.Program, args), cmd.InOrStdin()
 		_, forPlanOnly := tfcli.SplitVariables(args)
 		switch {
 		case len(args) > 0 && cmd.ArgsLenAtDash() != 0:
-			remedy := "Put arguments for plan after --."
-			if cmd.Flags().Lookup("plan") != nil {
-				remedy = "Give a plan with --plan, and arguments for plan after --."
-			}
-			return message.Error(fmt.Sprintf("Unexpected argument %s.", message.Quote(withoutValue(args[0]))), remedy)
+			return message.Error(fmt.Sprintf("Unexpected argument %s.", message.Quote(withoutValue(args[0]))),
+				"Give a plan with --plan, and arguments for plan after --.")
 		case len(forPlanOnly) > 0 && !p.PlansItself():
 			return message.Error("The arguments after -- are for plan, which does not run with --plan.", "Leave them out. Only -var and -var-file apply to a saved plan.")
 		case p.PlansItself() && cmd.Flags().Changed("plan"):
@@ -37,6 +32,17 @@ func addPlanner(cmd *cobra.Command) *migrate.Planner {
 		return nil
 	}
 	return p
+}
+
+func addProgram(cmd *cobra.Command, program *string) {
+	cmd.Flags().StringVar(program, "cli", "", "the `PATH` of terraform, tofu or terragrunt (default: terraform or tofu, whichever is installed)")
+}
+
+func stackAt(cmd *cobra.Command, dir, program string, args []string) stack.Stack {
+	s := stack.At(dir, program, args)
+	s.Progress = func(task string) { showProgress(cmd.ErrOrStderr(), task) }
+	s.Notice = func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), message.Visible(text)) }
+	return s
 }
 
 // withoutValue cuts an argument at "=", after which there may be a secret.

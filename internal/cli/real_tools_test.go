@@ -4,6 +4,7 @@ package cli_test
 
 import (
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -56,6 +57,55 @@ func TestRealTerragrunt(t *testing.T) {
 	execute(t, w, 0, "sh", "-c", `"$0" migrate --commands --cli "$1" >reindex.sh && sh reindex.sh`, w.Provider, terragrunt)
 	execute(t, w, 0, w.Provider, "check", "--cli", terragrunt, "--max-destroys", "3")
 	execute(t, w, 2, w.Provider, "check", "--cli", terragrunt, "--max-destroys", "2")
+}
+
+func TestRealTerragruntUnitsThatShareAModule(t *testing.T) {
+	t.Parallel()
+	const generated = "generate \"versions\" {\n path = \"versions.tf\"\n if_exists = \"overwrite\"\n" +
+		" contents = \"terraform {\\n required_providers {}\\n}\"\n}\n"
+	w := acctest.Bare(t).File("modules/team/main.tf", testdata(t, "names/strings.tf")).File("root.hcl", generated)
+	terragrunt := tool(t, "terragrunt", "1.0.6", "terragrunt")
+	w.Env = append(w.Env, "TG_TF_PATH="+w.CLI, "TG_NON_INTERACTIVE=true")
+	sources := map[string]string{"dev": "../../modules//team", "prod": "${get_terragrunt_dir()}/../../modules/team"}
+	unit := func(name, names string) *acctest.Workspace {
+		return w.In("live/"+name).File("terragrunt.hcl", fmt.Sprintf(
+			"include \"root\" { path = \"../../root.hcl\" }\nterraform { source = %q }\ninputs = { names = %s }\n", sources[name], names))
+	}
+	execute(t, unit("dev", `["ann", "ben"]`), 0, terragrunt, "apply", "-auto-approve")
+	execute(t, unit("prod", `["ben", "cat", "ann"]`), 0, terragrunt, "apply", "-auto-approve")
+	acctest.Says(t, execute(t, w, 1, w.Provider, "fix", "--cli", w.CLI, "live/dev"), "is a Terragrunt unit")
+	acctest.Says(t, execute(t, w, 0, w.Provider, "fix", "--cli", terragrunt, "live/dev", "live/prod"),
+		"names from", "proved", "live/dev/unit_moved.tf", "modules/team/keyed_override.tf")
+	for name, fewer := range map[string]string{"dev": `["ann"]`, "prod": `["cat", "ann"]`} {
+		acctest.Says(t, execute(t, w.In("live/"+name), 0, terragrunt, "apply", "-auto-approve", "-no-color"), "0 added, 0 changed, 0 destroyed")
+		acctest.Says(t, execute(t, unit(name, fewer), 0, terragrunt, "plan", "-no-color"), `user["ben"] will be destroyed`, "0 to add, 0 to change, 1 to destroy")
+	}
+}
+
+func TestRealS3BackendWithTwoWorkspaces(t *testing.T) {
+	t.Parallel()
+	w, moto := acctest.WithMoto(t)
+	create, _ := http.NewRequestWithContext(t.Context(), http.MethodPut, moto+"/states", nil)
+	response, err := http.DefaultClient.Do(create)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	w.File("backend.tf", fmt.Sprintf(`terraform {
+		  backend "s3" {
+		    bucket                      = "states"
+		    key                         = "team"
+		    region                      = "us-east-1"
+		    access_key                  = "test"
+		    secret_key                  = "test"
+		    endpoints                   = { s3 = %q }
+		    use_path_style              = true
+		    skip_credentials_validation = true
+		    skip_metadata_api_check     = true
+		    skip_requesting_account_id  = true
+		  }
+		}`, moto))
+	wantWorkspacesToGetTheirMoves(t, w)
 }
 
 func TestRealPreCommit(t *testing.T) {

@@ -2,13 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/fix"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
 func (p *page) fix(result fix.Result) {
-	blocks := p.converted(result.Converted)
+	blocks := p.converted(result.Converted, len(result.Roots) > 1)
 	if len(result.FollowsPosition) > 0 {
 		p.line("%s", p.bold("Still follows position"))
 		for _, remark := range result.FollowsPosition {
@@ -26,23 +27,31 @@ func (p *page) fix(result fix.Result) {
 	p.whatNext(result)
 }
 
-func (p *page) converted(families []fix.ConvertedFamily) (blocks int) {
+func (p *page) converted(families []fix.ConvertedFamily, withFolders bool) (blocks int) {
 	if len(families) == 0 {
 		return 0
 	}
 	p.line("%s", p.bold("Converted"))
-	for _, alike := range groupBy(families, func(f fix.ConvertedFamily) string { return string(f.Keys) + f.WhyNumbers }) {
-		blocks += p.similarFamilies(alike)
+	for _, alike := range groupBy(families, func(f fix.ConvertedFamily) string { return string(f.Keys) + generalReason(f) }) {
+		blocks += p.similarFamilies(alike, withFolders)
 	}
 	p.line("")
 	return blocks
 }
 
+// generalReason is why a family has numbers, in words that fit any other.
+func generalReason(f fix.ConvertedFamily) string {
+	return strings.Replace(f.WhyNumbers, "--key "+f.Blocks[0]+"=", "--key ADDRESS=", 1)
+}
+
 // similarFamilies writes families that have the same kind of key for the same reason.
-func (p *page) similarFamilies(families []fix.ConvertedFamily) (blocks int) {
+func (p *page) similarFamilies(families []fix.ConvertedFamily, withFolders bool) (blocks int) {
 	const mostShown = 4
 	margin := "  "
 	if why := families[0].WhyNumbers; why != "" {
+		if len(families) > 1 {
+			why = generalReason(families[0])
+		}
 		p.line("  Names are not safe for %s, because %s.", message.Plural(len(families), "this family", "these families"), why)
 		margin = "    "
 	}
@@ -52,7 +61,11 @@ func (p *page) similarFamilies(families []fix.ConvertedFamily) (blocks int) {
 			unshown += len(f.Blocks)
 			continue
 		}
-		p.line("%s%s: %s from %s.", margin, message.ListUpTo(f.Blocks, 3), f.Keys, message.Visible(f.From))
+		what := message.ListUpTo(f.Blocks, 3)
+		if withFolders {
+			what += ", in " + f.Module
+		}
+		p.line("%s%s: %s from %s.", margin, what, f.Keys, message.Visible(f.From))
 		if len(f.Gone) > 0 {
 			p.line("%s  %s", margin, p.unsure("The plan destroys what you deleted from the list: "+message.List(f.Gone)+"."))
 		}
@@ -85,9 +98,13 @@ func (p *page) left(families []fix.LeftFamily) (blocks int) {
 func (p *page) whatNext(result fix.Result) {
 	files, covers, edited := message.ListUpTo(result.Files, 6), 0, false
 	for _, f := range result.Converted {
-		if edited = edited || len(f.Gone) > 0; f.Covers > 0 {
+		if edited = edited || len(f.Gone) > 0; f.Covers > 0 && !f.CoversAll {
 			covers = min(cmp.Or(covers, f.Covers), f.Covers)
 		}
+	}
+	plans := "another plan"
+	if len(result.Roots) > 1 {
+		plans += " of each of the " + message.Count(len(result.Roots), "root")
 	}
 	switch {
 	case len(result.Files) == 0:
@@ -100,17 +117,22 @@ func (p *page) whatNext(result fix.Result) {
 		}
 		p.line("This was a dry run: nothing was changed, and nothing was proved.%s", where)
 	case result.Proven && edited:
-		p.line("Changed %s, and proved with another plan that the other items keep their objects.", files)
+		p.line("Changed %s, and proved with %s that the other items keep their objects.", files, plans)
 	case result.Proven:
-		p.line("Changed %s, and proved with another plan that the rewrite changes no object and no output.", files)
+		p.line("Changed %s, and proved with %s that the rewrite changes no object and no output.", files, plans)
 	case result.Validated:
 		p.line("Changed %s, and the new code passes validate. Nothing was proved, since no plan was made.", files)
 	default:
 		p.line("Changed %s. Nothing was proved, since no plan was made.", files)
 		p.line("The new code was not validated, because %s.", result.WhyNotValidated)
 	}
-	if result.StateFile != "" {
-		p.line("The moves to names in %s are for this state alone. Delete them once it has been applied.", result.StateFile)
+	if len(result.Roots) > 1 && result.StateFile != "" {
+		p.line("The moves to names in %s are each for one state alone. Delete them once it has been applied.", message.ListUpTo(result.StateFiles, 6))
+	} else if result.StateFile != "" {
+		p.line("The moves to names in %s are for this state alone. Delete them once it has been applied.", message.List(result.StateFiles))
+	}
+	for _, note := range result.Notes {
+		p.line("%s", p.unsure(note))
 	}
 	if covers > 0 {
 		p.line("The moves to numbers fit every state with up to %s in a list. A longer list gets a warning, and needs migrate.", message.Count(covers, "item"))

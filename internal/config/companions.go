@@ -47,7 +47,8 @@ func assignTest(file *File, own *Module, loaded map[string]*Module) {
 	for _, b := range file.Body.Blocks {
 		m := own
 		if source, named := moduleOfRun(b); named {
-			m = loaded[realFolder(own.Dir, source)]
+			folder, _ := LocalFolder(own.Dir, source)
+			m = loaded[folder]
 		}
 		blocks[m] = append(blocks[m], b)
 	}

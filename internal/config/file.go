@@ -48,6 +48,8 @@ type File struct {
 	// Unreadable is why there is no Source.
 	Unreadable error
 	IsLink     bool
+	// LinkedFrom is a file in another module that is a link to this one, if one is known.
+	LinkedFrom string
 
 	// Body is empty if the file has a Problem. For a JSON file, it is the same
 	// configuration in native syntax.

@@ -20,7 +20,8 @@ import (
 type Module struct {
 	Dir   string
 	Files []*File
-	// Companions are the files that only the other CLI reads.
+	// Companions may refer to its blocks, but are not always part of it: the files that only
+	// the other CLI reads, and those that Terragrunt copies beside it.
 	Companions []*File
 	// Tests are the parts of test files that run this module, wherever in the tree they are.
 	Tests []Test

@@ -3,13 +3,12 @@ package config
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
+	"github.com/keyedtf/terraform-provider-keyed/internal/paths"
 )
 
 // A Tree is a root module and every module that it calls, the root first.
@@ -18,7 +17,9 @@ type Tree struct {
 	// Unfollowed has the calls whose source is built from a variable, and that init has
 	// not resolved. They have no Module.
 	Unfollowed []*Call
-	byPath     map[string]*Call
+	// Unit has the files of the Terragrunt unit that runs the root module, if one does.
+	Unit   *Module
+	byPath map[string]*Call
 }
 
 // A Call is a module in one place in the tree. Calls of one folder share their
@@ -45,70 +46,21 @@ func DataDir(dir string) string {
 	return filepath.Join(dir, data)
 }
 
-// Load reads the root module in a folder, and the modules that it calls. One that
-// is not on disk is left out.
-func Load(dir string, dialect Dialect) (*Tree, error) {
-	root, err := LoadModule(dir, dialect)
-	if err != nil {
-		return nil, err
-	}
-	tests := map[*Module][]*File{root: root.loadCompanions()}
-	t := &Tree{Calls: []*Call{{Module: root}}, byPath: map[string]*Call{}}
-	loaded, installed := map[string]*Module{realFolder(dir, "."): root}, installedModules(dir)
-	for i := 0; i < len(t.Calls); i++ {
-		parent := t.Calls[i]
-		t.byPath[parent.Path.String()], parent.Children = parent, map[*Block]*Call{}
-		for _, b := range parent.Module.Blocks {
-			if b.Type != "module" || len(b.Labels) != 1 {
-				continue
-			}
-			call := &Call{Path: parent.Path.Child(address.Step{Type: address.Module, Name: b.Labels[0]}), Parent: parent, Block: b, Downloaded: parent.Downloaded}
-			source, folder := LiteralString(b.Argument("source")), installed[call.Path.String()].Dir
-			if call.HasComputedSource() {
-				source = installed[call.Path.String()].Source
-			}
-			switch {
-			case isLocalSource(source):
-				folder = realFolder(parent.Module.Dir, source)
-			case source == "" && call.HasComputedSource() && !call.Downloaded:
-				t.Unfollowed = append(t.Unfollowed, call)
-			default:
-				call.Downloaded = true
-			}
-			if loaded[folder] == nil && folder != "" {
-				if module, err := LoadModule(folder, dialect); err == nil {
-					loaded[folder], tests[module] = module, module.loadCompanions()
-				}
-			}
-			if call.Module = loaded[folder]; call.Module != nil && !parent.isWithin(call.Module) {
-				t.Calls, parent.Children[b] = append(t.Calls, call), call
-			}
-		}
-	}
-	for _, folder := range slices.Sorted(maps.Keys(loaded)) {
-		for _, file := range tests[loaded[folder]] {
-			assignTest(file, loaded[folder], loaded)
-		}
-	}
-	return t, nil
-}
-
 // HasComputedSource reports whether the module's source is built from a variable or a local.
 func (c *Call) HasComputedSource() bool {
 	return c.Block != nil && c.Block.Argument("source") != nil && len(c.Block.Argument("source").Variables()) > 0
 }
 
-// realFolder returns where a local source leads, through any links.
-func realFolder(dir, source string) string {
-	folder := filepath.Join(dir, strings.ReplaceAll(source, `\`, "/"))
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		return resolved
+// LocalFolder returns where a source leads from a folder, through any links, if it is local.
+func LocalFolder(dir, source string) (folder string, isLocal bool) {
+	source = strings.ReplaceAll(source, `\`, "/")
+	switch {
+	case filepath.IsAbs(source):
+		return paths.Short(source), true
+	case source == "." || source == ".." || strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../"):
+		return paths.Short(filepath.Join(dir, source)), true
 	}
-	return folder
-}
-
-func isLocalSource(source string) bool {
-	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool { return strings.HasPrefix(source, prefix) })
+	return "", false
 }
 
 func (c *Call) isWithin(m *Module) bool { return c != nil && (c.Module == m || c.Parent.isWithin(m)) }

@@ -22,9 +22,11 @@ const (
 	Names Scheme = "names"
 	// Plain is names with no provider.
 	Plain Scheme = "plain"
+	// Fleet is the numbers that count gave, less those that the user retires.
+	Fleet Scheme = "fleet"
 )
 
-// A Decision takes a family from Positions to another scheme, or refuses to.
+// A Decision takes a family to another scheme, or refuses to. To is then Positions.
 type Decision struct {
 	*facts.Family
 	To Scheme
@@ -37,6 +39,9 @@ type Decision struct {
 	WhyNumbers string
 	// Longest is the most instances that a member is known to have.
 	Longest int
+	// Existing has the most instances that each member can have in any state. It is nil if
+	// some state cannot be seen.
+	Existing map[string]int
 	// Edited is set if the family gets names, and its list has changed since it was applied.
 	Edited bool
 	Naming
@@ -49,9 +54,14 @@ type Naming struct {
 	Paths []string
 	// HasSecrets is set if some other part of an item is sensitive.
 	HasSecrets bool
+	// HasNumbers is set if a key is made from a number.
+	HasNumbers bool
 	// SometimesEmpty is set if any instance of the module has no items.
 	SometimesEmpty bool
-	// Keys has the names in list order, by the address of the module instance.
+	// Literal has the names in list order, if the source alone determines them.
+	Literal []string
+	// Keys otherwise has them for one root, by the address of the module instance. The index
+	// of a name is the item's old index or number. A number that no item has gets "".
 	Keys map[string][]string
 }
 
@@ -62,7 +72,7 @@ func (d Decision) With(hints facts.Hints) Decision {
 }
 
 // Converts reports whether the family is to be rewritten.
-func (d Decision) Converts() bool { return d.To == Numbers || d.HasNames() }
+func (d Decision) Converts() bool { return d.To == Numbers || d.To == Fleet || d.HasNames() }
 
 // HasNames reports whether the keys are to come from the items.
 func (d Decision) HasNames() bool { return d.To == Names || d.To == Plain }
@@ -93,17 +103,6 @@ func (s Set) Converted() []Decision {
 	return slices.DeleteFunc(slices.Clone(s.All), func(d Decision) bool { return !d.Converts() })
 }
 
-// Revised returns a set in which each decision to convert is made again.
-func (s Set) Revised(revise func(Decision) Decision) Set {
-	all := slices.Clone(s.All)
-	for i, d := range all {
-		if d.Converts() {
-			all[i] = revise(d)
-		}
-	}
-	return NewSet(s.Tree, all)
-}
-
 // For returns the decision on a family, which may be nil. It is empty if there is none.
 func (s Set) For(f *facts.Family) Decision {
 	if f == nil {
@@ -121,18 +120,21 @@ func (s Set) Rekeyed(at address.Address) address.Address {
 	rekeyed := s.Numbered(at)
 	for depth, step := range at {
 		names := s.At(at[:depth+1]).Keys[at[:depth].String()]
-		if i, indexed := step.Key.Position(); indexed && i < len(names) {
+		if i, indexed := step.Key.Position(); indexed && i < len(names) && names[i] != "" {
 			rekeyed[depth].Key = address.Name(names[i])
 		}
 	}
 	return rekeyed
 }
 
-// Numbered is Rekeyed for just the families that get numbers.
+// Numbered is Rekeyed for just the families whose moves are in their own module.
 func (s Set) Numbered(at address.Address) address.Address {
 	rekeyed := slices.Clone(at)
 	for depth, step := range at {
-		if s.At(at[:depth+1]).To == Numbers {
+		d := s.At(at[:depth+1])
+		if i, indexed := step.Key.Position(); indexed && i < len(d.Literal) {
+			rekeyed[depth].Key = address.Name(d.Literal[i])
+		} else if d.To == Numbers || d.To == Fleet {
 			rekeyed[depth].Key = address.Name(step.Key.Text())
 		}
 	}

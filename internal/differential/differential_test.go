@@ -41,7 +41,7 @@ func convert(t *testing.T, m module, original *config.Module, tryNames bool) (co
 		}
 		all = append(all, d)
 	}
-	result, err := rewrite.Rewrite(decision.NewSet(tree, all), rewrite.Options{UpTo: 1})
+	result, err := rewrite.Rewrite([]rewrite.Root{{Set: decision.NewSet(tree, all)}}, rewrite.Options{UpTo: 1})
 	if err != nil || len(all) == 0 {
 		t.Fatalf("%d families, %v:\n%s", len(all), err, m.source)
 	}

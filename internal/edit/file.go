@@ -18,7 +18,8 @@ import (
 // A Change gives a file new content.
 type Change struct {
 	Path string
-	// Before is what the file held when it was read, and nil if it did not exist.
+	// Before is what the file held when it was read, and nil if it did not exist. After
+	// is nil to delete it.
 	Before, After []byte
 }
 

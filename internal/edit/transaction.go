@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
@@ -11,8 +12,8 @@ import (
 
 // A Transaction changes files, and then either keeps all of its changes or none.
 type Transaction struct {
-	// Dir is where the journal goes.
-	Dir string
+	// Dirs each get a journal.
+	Dirs []string
 	// State identifies the state as it was at the start, or is empty if that is not known.
 	State   string
 	entries []*entry
@@ -82,14 +83,12 @@ func (t *Transaction) Watch(path string) error {
 	return t.save()
 }
 
-// RestoreWatched undoes what other programs did, and keeps the transaction's own changes.
-func (t *Transaction) RestoreWatched() (err error) {
-	for _, e := range t.entries {
-		if e.Foreign {
-			err = errors.Join(err, replace(e.Path, e.Original))
-		}
+// Restore undoes what another program did to one file, if that is watched.
+func (t *Transaction) Restore(path string) error {
+	if i := slices.IndexFunc(t.entries, func(e *entry) bool { return e.Path == path && e.Foreign }); i >= 0 {
+		return replace(path, t.entries[i].Original)
 	}
-	return err
+	return nil
 }
 
 // Finish keeps the changes if failure is nil and the files still hold them.
@@ -112,12 +111,12 @@ func (t *Transaction) Undo() error {
 	return err
 }
 
-func (t *Transaction) close() error {
-	if len(t.entries) == 0 {
-		return nil
+func (t *Transaction) close() (err error) {
+	for i := 0; len(t.entries) > 0 && i < len(t.Dirs); i++ {
+		err = errors.Join(err, replace(filepath.Join(t.Dirs[i], Journal), nil))
 	}
 	t.entries = nil
-	return replace(t.journal(), nil)
+	return err
 }
 
 // restore puts the files back, and returns those that it changed. A file that a person

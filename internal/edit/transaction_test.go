@@ -35,7 +35,7 @@ func begin(t *testing.T) *Transaction {
 	t.Chdir(t.TempDir())
 	write(t, "a", "old")
 	write(t, "empty", "")
-	transaction := Transaction{Dir: ".", State: "serial 1"}
+	transaction := Transaction{Dirs: []string{"."}, State: "serial 1"}
 	err := transaction.Write(Change{"a", []byte("old"), []byte("new")}, Change{"empty", []byte{}, []byte("new")}, Change{"b", nil, []byte("new")})
 	if err := errors.Join(err, transaction.Watch("lock")); err != nil {
 		t.Fatal(err)
@@ -62,7 +62,7 @@ func TestAllOrNothing(t *testing.T) {
 
 func TestRecoveryNeedsTheFilesAndTheStateAsTheyWereLeft(t *testing.T) {
 	recoverWith := func(state string, allowed bool) error {
-		killed, err := Killed(".", func(string) bool { return allowed })
+		killed, err := Killed([]string{"."}, func(string) bool { return allowed })
 		if err == nil {
 			_, err = killed.Recover(state)
 		}

@@ -21,6 +21,14 @@ var Functions = map[string]function.Function{
 // Constant returns as much of a value as the source alone determines. The rest is unknown.
 func (m *Module) Constant(e Expression) cty.Value { return m.evaluate(e, m.constants, false) }
 
+// FixedSize returns the size of the family, if the source alone determines it, or else -1.
+func (f *Family) FixedSize() int {
+	if f.List != nil {
+		return lengthOf(f.Module.Constant(f.List))
+	}
+	return lengthOf(f.Module.Constant(f.Size))
+}
+
 // evaluate remembers the values of locals in known. With defaults set, each variable has
 // its default.
 func (m *Module) evaluate(e Expression, known map[string]cty.Value, defaults bool) cty.Value {

@@ -25,6 +25,12 @@ type Family struct {
 	// Widest are the members with the weakest conditions: whenever any member is
 	// switched on, one of these is.
 	Widest []*Member
+	// IsFleet is set if the instances are alike, and stand for no items.
+	IsFleet bool
+	// Numbering is set if the family has numbers already. NamingCalls is set if it has names
+	// from this provider's functions, and has those calls by the name of their local.
+	Numbering   *Numbering
+	NamingCalls map[string]*hclsyntax.FunctionCallExpr
 }
 
 // A FamilyID names a family by its module's folder and its first member.
@@ -102,11 +108,19 @@ func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 	var families []*Family
 	members := map[*config.Block]*Member{}
 	for _, alike := range all {
-		for _, f := range alike.withItems() {
+		families = append(families, alike.withItems()...)
+	}
+	for i := 0; m.scope.Numbered && i < len(m.keyedCounts()); i++ {
+		if f := m.numberedFamily(m.keyedCounts()[i]); f != nil {
 			families = append(families, f)
-			for _, member := range f.Members {
-				member.Family, members[member.Block] = f, member
-			}
+		}
+	}
+	if m.scope.Named {
+		families = append(families, m.namedFamilies()...)
+	}
+	for _, f := range families {
+		for _, member := range f.Members {
+			member.Family, members[member.Block] = f, member
 		}
 	}
 	for _, b := range m.Blocks {

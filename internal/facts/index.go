@@ -140,11 +140,11 @@ func (m *Module) seriesOf(consumer, operand hclsyntax.Node) string {
 	case !isText && !IsCallTo(e, "format", "formatlist"):
 		return ""
 	}
-	series := "texts after "
+	series := []string{"texts after"}
 	for _, before := range operands[:place] {
-		series += m.TextAt(before.Range())
+		series = append(series, m.TextAt(before.Range()))
 	}
-	return series
+	return strings.Join(series, " ")
 }
 
 // findPackedRanges finds each series in which one list's numbers start where another's
@@ -178,7 +178,7 @@ func (m *Member) RunsAtDestroy(site Site) bool {
 
 // HasLabels reports whether the index goes into a name or an IP address.
 func (f *Family) HasLabels() bool {
-	return slices.ContainsFunc(f.Members, func(member *Member) bool {
+	return f.Numbering != nil && f.Numbering.Labels != nil || slices.ContainsFunc(f.Members, func(member *Member) bool {
 		return slices.ContainsFunc(member.Indexes, func(s Site) bool { return f.Module.UseOf(s) == AsLabel })
 	})
 }

@@ -194,7 +194,7 @@ func (f *Family) isInput(c Column) bool {
 	if m.originOf(c.List, nil)&(fromResource|fromData|fromPosition) != 0 {
 		return false
 	}
-	return m.IsDeployed || lengthOf(m.Constant(c.List)) < 0 || lengthOf(m.Constant(f.Size)) >= 0
+	return m.IsDeployed || lengthOf(m.Constant(c.List)) < 0 || f.FixedSize() >= 0
 }
 
 // sharesInputWith reports whether a list is worked out from what the counted list is, as

@@ -14,12 +14,13 @@ import (
 // A Module is the facts of one module. Each is worked out when it is first needed.
 type Module struct {
 	*config.Module
-	// Calls are its places in the tree. There are none for a module read on its own.
+	// Calls are its places in the trees. There are none for a module read on its own.
 	Calls []*config.Call
 	// IsDeployed is set for a root module that is known to have a state, and so no caller.
 	IsDeployed bool
 
 	tree         *Tree
+	scope        Scope
 	families     func() ([]*Family, map[*config.Block]*Member)
 	usedAsLists  func() map[string]bool
 	packedRanges func() map[string]bool

@@ -49,6 +49,9 @@ func overlap(a, b []string) bool {
 
 // orderOf names the lists that give a collection its order.
 func (s Search) orderOf(e Expression) (lists []string) {
+	if name := s.underlying(e); PlainNames(name) != nil {
+		lists = append(lists, s.Bare(name))
+	}
 	s.MayBe(e, func(e Expression) bool {
 		if e = s.underlying(e); !isEmptyCollection(e) {
 			lists = append(lists, s.Bare(e))

@@ -45,6 +45,11 @@ func (m *Module) PositionUses(known func(Expression) bool) (uses []PositionUse) 
 				if at := slices.Index(steps, "positions"); at >= 0 {
 					follow(site, cargo{within: append(steps[:at+1], anyElement)}, m.checkedBy(b), m.isInItemsOf(b))
 				}
+			} else if arguments, ok := config.CallTo(site.Parent(0), "index"); ok && site.Kind == ToInstance && arguments[0] != site.ScopeTraversalExpr {
+				// A list written in place is a fixed table, not a list of items.
+				if _, isTable := arguments[0].(*hclsyntax.TupleConsExpr); !isTable {
+					follow(site, cargo{flow: flow{perInstance: true}}, m.Search().orderOf(arguments[0]), func(cargo, Expression) bool { return false })
+				}
 			} else if list := m.listOfPosition(site); list != nil {
 				// A loop may join two lists entry by entry, as zipmap does.
 				follow(site, cargo{}, m.Search().orderOf(list), func(c cargo, lookup Expression) bool {

@@ -113,11 +113,7 @@ func (m *Module) toggleIn(factor Expression) *repetition {
 
 // blockRepeatedOver returns r for length(r), length(r[*].id) or r itself.
 func (s Search) blockRepeatedOver(e Expression) *config.Block {
-	e = Unwrap(inside(e, "length"))
-	if splat, ok := e.(*hclsyntax.SplatExpr); ok {
-		e = splat.Source
-	}
-	return s.BlockIn(e)
+	return s.BlockIn(SplatSource(Unwrap(inside(e, "length"))))
 }
 
 // conjuncts describes each part of "a && b", through locals.

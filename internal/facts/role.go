@@ -50,6 +50,7 @@ func roleOf(b *config.Block, nested []string, argument string) role {
 	thing, _, _ := strings.Cut(argument, "_")
 	isOwn := b.Type == "resource" && strings.HasSuffix(b.Labels[0], "_"+thing) && !secretName.MatchString(argument) &&
 		slices.Contains([]string{"", "_name", "_id", "_identifier"}, argument[len(thing):]) && argument != "policy"
+	isAttaching := attachingArgument.MatchString(argument) && !settingArgument.MatchString(argument)
 	switch {
 	case b.Type == "ephemeral" || strings.HasSuffix(argument, "_wo"),
 		slices.Contains(nested, "provisioner") || slices.Contains(nested, "connection"):
@@ -60,9 +61,10 @@ func roleOf(b *config.Block, nested []string, argument string) role {
 		return stored
 	case namingArgument.MatchString(argument) || isOwn:
 		return names
-	case replacingArgument.MatchString(argument):
+	case replacingArgument.MatchString(argument), isAttaching && strings.Contains(b.Labels[0], "_"+argument+"_"):
+		// A branch_protection is told by its branch.
 		return replaces
-	case attachingArgument.MatchString(argument) && !settingArgument.MatchString(argument):
+	case isAttaching:
 		return attaches
 	}
 	return stored

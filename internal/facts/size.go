@@ -11,8 +11,18 @@ import (
 )
 
 // withItems takes all the blocks of one size, and returns the families among them: the
-// blocks whose instances stand for distinct items.
-func (f *Family) withItems() (families []*Family) {
+// blocks whose instances stand for distinct items, or a fleet that was asked for.
+func (f *Family) withItems() []*Family {
+	families := f.withDistinctItems()
+	isAsked := slices.ContainsFunc(f.Members, func(member *Member) bool { return slices.Contains(f.Module.scope.Fleets, member.Block) })
+	if families != nil || !isAsked || isNumber(f.Size, 1) {
+		return families
+	}
+	f.IsFleet, f.List, f.Widest = true, nil, f.findWidest()
+	return []*Family{f}
+}
+
+func (f *Family) withDistinctItems() (families []*Family) {
 	m := f.Module
 	some := func(test func(*Member) bool) bool { return slices.ContainsFunc(f.Members, test) }
 	switch {
@@ -40,7 +50,7 @@ func (f *Family) withItems() (families []*Family) {
 	if len(with.Members) == 0 {
 		return nil // It depends on the loops around it.
 	}
-	return append(families, without.withItems()...)
+	return append(families, without.withDistinctItems()...)
 }
 
 // listStoodFor returns the list that must have an entry for each instance, and of several,

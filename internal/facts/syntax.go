@@ -110,6 +110,14 @@ func inside(e Expression, functions ...string) Expression {
 	return e
 }
 
+// SplatSource returns r for r[*].id, and any other expression as it is.
+func SplatSource(e Expression) Expression {
+	if splat, ok := e.(*hclsyntax.SplatExpr); ok {
+		return splat.Source
+	}
+	return e
+}
+
 // Visit calls a function for each expression in a node, outermost first.
 func Visit(node hclsyntax.Node, visit func(Expression)) {
 	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"slices"
+
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 )
@@ -13,25 +15,40 @@ type Tree struct {
 	modules map[*config.Module]*Module
 }
 
-// OfTree returns the facts of a tree.
-func OfTree(source *config.Tree) *Tree {
-	t := &Tree{Tree: source, modules: map[*config.Module]*Module{}}
-	for _, call := range source.Calls {
-		if t.modules[call.Module] == nil {
-			t.modules[call.Module] = Of(call.Module)
-			t.modules[call.Module].tree = t
-			t.Modules = append(t.Modules, t.modules[call.Module])
-		}
-		t.modules[call.Module].Calls = append(t.modules[call.Module].Calls, call)
-	}
-	return t
+// A Scope is what is known of some trees, or asked of them, beyond their source.
+type Scope struct {
+	// Deployed has the trees that have a state.
+	Deployed []*config.Tree
+	// Numbered and Named ask for the families that already get their keys from a keyed_count,
+	// and from this provider's functions.
+	Numbered, Named bool
+	// Fleets has the blocks that are to be families although their instances are alike.
+	Fleets []*config.Block
 }
 
-// OfDeployedTree is OfTree for a root module that is known to have a state.
-func OfDeployedTree(source *config.Tree) *Tree {
-	t := OfTree(source)
-	t.Modules[0].IsDeployed = true
-	return t
+// OfTree returns the facts of a tree.
+func OfTree(source *config.Tree) *Tree { return OfTrees([]*config.Tree{source}, Scope{})[0] }
+
+// OfTrees returns the facts of trees that were loaded together. They share those of each
+// module that they have in common.
+func OfTrees(sources []*config.Tree, scope Scope) (trees []*Tree) {
+	modules := map[*config.Module]*Module{}
+	for _, source := range sources {
+		t, listed := &Tree{Tree: source, modules: modules}, map[*Module]bool{}
+		for _, call := range source.Calls {
+			isDeployed := call.Parent == nil && slices.Contains(scope.Deployed, source)
+			m := modules[call.Module]
+			if m == nil {
+				m = Of(call.Module)
+				m.tree, m.scope, m.IsDeployed, modules[call.Module] = t, scope, isDeployed, m
+			}
+			if m.Calls, m.IsDeployed = append(m.Calls, call), m.IsDeployed && isDeployed; !listed[m] {
+				t.Modules, listed[m] = append(t.Modules, m), true
+			}
+		}
+		trees = append(trees, t)
+	}
+	return trees
 }
 
 // Families returns the families of every module.
@@ -40,6 +57,11 @@ func (t *Tree) Families() (all []*Family) {
 		all = append(all, m.Families()...)
 	}
 	return all
+}
+
+// Has reports whether a call is in this tree, and not another that shares its module.
+func (t *Tree) Has(call *config.Call) bool {
+	return call == t.Calls[0] || call.Parent != nil && t.Has(call.Parent)
 }
 
 // MemberAt returns the member of a family that an address ends in, or nil.

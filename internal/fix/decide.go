@@ -2,39 +2,63 @@ package fix
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
-	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
 )
 
 const undoTheEdit = "Undo the edit, run fix and apply, then edit the list again"
 
 // decide settles how each family is to be keyed. It does no I/O.
-func (f Fix) decide(seen observation) decision.Set {
-	return seen.decisions.Revised(func(d decision.Decision) decision.Decision {
-		deployed := seen.deployed[d.ID()]
-		d = d.With(seen.hintsFor(d))
-		if d.Longest = deployed.longest; f.Keys == decision.Numbers {
-			return withNumbers(d, "", deployed)
+func (f Fix) decide(seen observation) choices {
+	return seen.choices.revised(func(c choice) choice {
+		if c.NamingCalls != nil {
+			return c
 		}
-		why := f.whyNoNames(d, seen)
+		c.Decision = c.With(seen.hintsFor(c.Decision))
+		c.Longest, c.Existing = seen.deployed(c.Family).longest, seen.existing(c.Family)
+		literal, isLiteral := f.literalNaming(c.Decision, seen.survey)
+		switch {
+		case c.IsFleet:
+			c.To = decision.Fleet
+			return c
+		case isLiteral && !seen.isEdited(c):
+			c.To, c.Naming = decision.Plain, literal
+			return c
+		case f.NoPlan || f.Keys == decision.Numbers:
+			return seen.withNumbers(c, "")
+		}
+		named, why := choice{}, f.whyNoNames(c.Decision, seen)
 		if why == "" {
-			d.Naming, why = seen.naming(d, f.Keys != Auto)
+			named, why = seen.withNames(c, f.Keys != Auto)
 		}
 		switch {
 		case why == "":
-			d.To, d.Edited = cmp.Or(f.Keys, decision.Names), deployed.shifted || deployed.shrunk || deployed.grown
-			return d
+			if named.To = cmp.Or(f.Keys, decision.Names); isLiteral {
+				named.To = decision.Plain
+			}
+			return named
+		case c.Numbering != nil:
+			return refused(c, "it needs its numbers: "+why)
 		case f.Keys != Auto:
-			return d.Refused("it cannot have names: " + why)
+			return refused(c, "it cannot have names: "+why)
 		}
-		return withNumbers(d, why, deployed)
+		return seen.withNumbers(c, why)
 	})
+}
+
+// isEdited reports whether index i may no longer be item i in some state. Appending an item
+// is harmless.
+func (seen observation) isEdited(c choice) bool {
+	deployed, fixed := seen.deployed(c.Family), c.FixedSize()
+	return deployed.shifted || deployed.shrunk ||
+		fixed >= 0 && slices.ContainsFunc(slices.Collect(maps.Values(c.Existing)), func(size int) bool { return size > fixed })
 }
 
 // whyNoNames rules names out where it can do so without the list's value.
@@ -43,13 +67,18 @@ func (f Fix) whyNoNames(d decision.Decision, seen observation) string {
 	if seen.dialect == config.OpenTofu {
 		least = "1.7"
 	}
-	switch obstacle := seen.obstacles.ToNames[d.ID()]; {
-	case !edit.IsIn(f.Stack.Dir, d.Module.Dir):
-		return "its module is outside this folder, and may have other callers"
-	case seen.workspaces == 0:
-		return "the workspaces could not be listed"
-	case seen.workspaces > 1:
-		return "there are several workspaces, and moves to names fit only one state"
+	if why := seen.otherUsers(d.Family); why != "" {
+		return why
+	}
+	for _, r := range seen.rootsOf(d.Family) {
+		if why, isCertain := r.otherStates(); isCertain || why != "" && f.Keys == Auto {
+			return why
+		}
+		if f.Keys != decision.Plain && migrate.IsFromCLIBefore(seen.plans[r].plan, least) && !d.IsMap() {
+			return "this CLI is too old for provider functions. --plain needs none"
+		}
+	}
+	switch obstacle := cmp.Or(seen.obstacles.ToNames[d.ID()], seen.obstacles.ToPlannedNames[d.ID()]); {
 	case obstacle != "":
 		return obstacle
 	case d.Reading.HasPools():
@@ -58,9 +87,7 @@ func (f Fix) whyNoNames(d decision.Decision, seen observation) string {
 		return "what would name its items is masked in plans, and a key would show it"
 	case f.Keys == decision.Plain && d.HasLabels():
 		return "its index goes into a name or an address, and keeping that number takes keyed_slots, which --plain rules out"
-	case f.Keys != decision.Plain && migrate.IsFromCLIBefore(seen.plan, least) && !d.IsMap():
-		return "this CLI is too old for provider functions. --plain needs none"
-	case f.Keys == Auto && d.Hints.Key == nil:
+	case d.Hints.Key == nil && (f.Keys == Auto || f.Keys == decision.Plain && d.Numbering != nil):
 		return whyNotByItself(d)
 	}
 	return ""
@@ -82,33 +109,27 @@ func whyNotByItself(d decision.Decision) string {
 		return "what names its items may be secret, and a key would show it"
 	case r.IsAnonymous || paths == nil:
 		return "nothing in its items names an object, so any edit would look like a new item. To choose a key anyway, pass " + flag + "PATH"
-	case paths[0] == "":
+	case paths[0] == "" || slices.ContainsFunc(r.Items[0].Parts, func(p facts.Part) bool { return p.IsOptional }):
 		return chooseAKey(d)
 	}
-	return "editing " + strings.Join(paths, " or ") + " would then make a new item. To accept that, pass " + flag + strings.Join(paths, ",")
+	return "an edit to " + message.Alternatives(paths) + " would then make a new item. To accept that, pass " + flag + strings.Join(paths, ",")
 }
 
 func chooseAKey(d decision.Decision) string {
 	return "no one attribute of its items names an object. To choose a key, pass --key " + d.Address(d.Members[0]) + "=PATH"
 }
 
-// withNumbers refuses a family whose list was edited since it was applied, because index i
-// may no longer be item i. Appending an item is harmless.
-func withNumbers(d decision.Decision, why string, deployed deployment) decision.Decision {
-	if d.Reading.Refusal != "" {
-		return d.Refused(d.Reading.Refusal)
+// withNumbers refuses a family whose list was edited since it was applied.
+func (seen observation) withNumbers(c choice, why string) choice {
+	if c.Reading.Refusal != "" {
+		return refused(c, c.Reading.Refusal)
 	}
-	if !deployed.shifted && !deployed.shrunk {
-		d.To, d.WhyNumbers, d.Edited, d.Naming = decision.Numbers, why, false, decision.Naming{}
-		return d
+	if !seen.isEdited(c) {
+		c.To, c.WhyNumbers, c.Naming = decision.Numbers, why, decision.Naming{}
+		return choice{Decision: c.Decision}
 	}
 	if why != "" {
 		why = ". It cannot have names, because " + why
 	}
-	return d.Refused("its list was edited since it was applied, and numbers cannot tell which item was removed. " + undoTheEdit + why)
-}
-
-// decideFromSource is decide where there is no plan.
-func decideFromSource(decisions decision.Set) decision.Set {
-	return decisions.Revised(func(d decision.Decision) decision.Decision { return withNumbers(d, "", deployment{}) })
+	return refused(c, "its list was edited since it was applied, and numbers cannot tell which item was removed. "+undoTheEdit+why)
 }

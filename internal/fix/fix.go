@@ -1,22 +1,24 @@
-// Package fix converts a configuration's positional blocks, in five steps. Each returns a
-// value, and changes none that an earlier step returned:
+// Package fix converts the positional blocks of some root modules, in five steps. Each
+// returns a value, and changes none that an earlier step returned:
 //
-//   - survey reads the source, and finds the families and their obstacles;
-//   - observe plans, to learn what exists and what the lists hold;
+//   - survey reads the source and the states, and finds the families and their obstacles;
+//   - observe plans each root, to learn what exists and what the lists hold;
 //   - decide gives each family a scheme of keys, or a reason to leave it;
-//   - rewrite makes the new files;
-//   - prove writes them, and keeps those families for which another plan shows no change.
+//   - rewrite makes the new files, once for all the roots;
+//   - prove writes them, and keeps those families for which another plan of each root shows
+//     no change.
 package fix
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
-	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/migrate"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
@@ -27,29 +29,31 @@ import (
 // Auto asks for names where they are safe, and numbers elsewhere.
 const Auto decision.Scheme = ""
 
-// A Fix rewrites the positional blocks in a stack's folder and its local modules.
+// A Fix rewrites the positional blocks in some stacks' folders and their local modules.
 type Fix struct {
-	Stack stack.Stack
+	Stacks []stack.Stack
 	// Keys is Auto, or the one scheme to convert to.
 	Keys decision.Scheme
 	// KeyPaths holds the --key flags: the attributes that name a family's items.
 	KeyPaths []KeyPaths
 	// Pools holds the --pool flags: lists as the source writes them.
-	Pools          []string
-	Only           []address.Address
-	UpTo           int
+	Pools []string
+	Only  []address.Address
+	UpTo  int
+	// Out names the file for the moves, in each module that gets some.
+	Out            string
 	NoPlan, DryRun bool
 
-	hold stack.Hold
+	hold *stack.Hold
 }
 
 // A draft is a rewrite, and what it was made from.
 type draft struct {
 	rewrite.Result
-	seen      observation
-	decisions decision.Set
-	evidence  evidence
-	// findings is what check finds in its plan, once that is made.
+	seen     observation
+	choices  choices
+	evidence evidence
+	// findings is what check finds in its plans, once those are made.
 	findings match.Report
 	// whyNotValidated is for a rewrite with no plan.
 	whyNotValidated string
@@ -57,7 +61,10 @@ type draft struct {
 
 // Run carries the fix out.
 func (f Fix) Run(ctx context.Context) (_ Result, err error) {
-	if f.hold, err = f.Stack.Hold(ctx, f.DryRun); err != nil {
+	if f.Stacks, err = f.locate(ctx); err != nil {
+		return Result{}, err
+	}
+	if f.hold, err = stack.Take(ctx, f.DryRun, f.Stacks...); err != nil {
 		return Result{}, err
 	}
 	defer f.hold.Release()
@@ -80,25 +87,27 @@ func (f Fix) draft(ctx context.Context) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	if f.NoPlan || len(s.decisions.Converted()) == 0 {
-		return f.rewrite(ctx, decideFromSource(s.decisions), observation{survey: s}, nil)
+	seen := observation{survey: s}
+	if !f.NoPlan && len(s.choices.converted()) > 0 {
+		if seen, err = f.observe(ctx, s); err != nil {
+			return draft{}, err
+		}
 	}
-	seen, err := f.observe(ctx, s)
+	decided, found, err := f.findEvidence(ctx, f.decide(seen), seen)
 	if err != nil {
 		return draft{}, err
 	}
-	decisions, found, err := f.findEvidence(ctx, f.decide(seen), seen)
-	if err != nil {
-		return draft{}, err
-	}
-	return f.rewrite(ctx, decisions, seen, found)
+	return f.rewrite(ctx, decided, seen, found)
 }
 
-func (f Fix) rewrite(ctx context.Context, decisions decision.Set, seen observation, found evidence) (draft, error) {
+func (f Fix) rewrite(ctx context.Context, decided choices, seen observation, found evidence) (draft, error) {
 	return tfcli.Interruptible(ctx, func() (draft, error) {
-		moves, slots := seen.stateMoves(decisions, found)
-		result, err := rewrite.Rewrite(decisions, rewrite.Options{UpTo: f.UpTo, Moves: moves, Slots: slots})
-		return draft{Result: result, seen: seen, decisions: decisions, evidence: found}, err
+		var roots []rewrite.Root
+		for _, r := range seen.roots {
+			roots = append(roots, seen.plans[r].withMoves(decided.in(r), found[r]))
+		}
+		result, err := rewrite.Rewrite(roots, rewrite.Options{UpTo: f.UpTo, Out: f.Out, ProvidersAreGenerated: seen.mayGenerateProviders()})
+		return draft{Result: result, seen: seen, choices: decided, evidence: found}, err
 	})
 }
 
@@ -112,11 +121,19 @@ func (f Fix) temporarily(changes []edit.Change, work func() error) error {
 	return cmp.Or(transaction.Undo(), err)
 }
 
-func (f Fix) planAndAnalyse(ctx context.Context, task string, dialect config.Dialect) (*plan.Plan, match.Report, error) {
-	p, err := f.Stack.Plan(ctx, task)
+func (s survey) planAndAnalyse(ctx context.Context, r *root, task string) (*plan.Plan, match.Report, error) {
+	p, err := r.Plan(ctx, task)
 	if err != nil {
 		return nil, nil, err
 	}
-	report, err := migrate.Analyse(ctx, p, match.Options{Source: f.Stack.Source(dialect)})
+	report, err := migrate.Analyse(ctx, p, match.Options{Source: r.Source(s.dialect)})
 	return p, report, err
+}
+
+// inFolder says which root an error is from, unless that is the current folder.
+func inFolder(s stack.Stack, err error) error {
+	if err == nil || s.Dir == "." {
+		return err
+	}
+	return fmt.Errorf("In %s: %w", message.Visible(s.Dir), err)
 }

@@ -39,8 +39,12 @@ func probeOf(o *plan.Object) probe {
 // hintsFor adds what the plans show to what the user said of a family.
 func (seen observation) hintsFor(d decision.Decision) facts.Hints {
 	hints := d.Hints
-	hints.Masked, hints.Pools = seen.masked[d.Module], slices.Clone(hints.Pools)
-	for _, p := range seen.probes[d.ID()] {
+	hints.Pools = slices.Clone(hints.Pools)
+	var probes []probe
+	for _, r := range seen.roots {
+		hints.Masked, probes = append(hints.Masked, seen.plans[r].masked[d.Module]...), append(probes, seen.plans[r].probes[d.ID()]...)
+	}
+	for _, p := range probes {
 		for i, length := range p.Lengths {
 			if length > 0 && length < p.Size {
 				hints.Pools = append(hints.Pools, d.Reading.MayBePools[i].Name)

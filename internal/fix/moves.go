@@ -16,72 +16,70 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
-// evidence has, for each family whose list was already edited, what became of its objects.
-type evidence map[facts.FamilyID]match.Report
+// evidence has, for each root and each family whose list was already edited there, what
+// became of its objects.
+type evidence map[*root]map[facts.FamilyID]match.Report
 
 // findEvidence works out the edits as migrate would: from a plan in which the families
 // have their names, and no moves. It refuses a family whose edit stays in doubt.
-func (f Fix) findEvidence(ctx context.Context, decisions decision.Set, seen observation) (decision.Set, evidence, error) {
-	if !slices.ContainsFunc(decisions.All, func(d decision.Decision) bool { return d.Edited }) {
-		return decisions, nil, nil
+func (f Fix) findEvidence(ctx context.Context, decided choices, seen observation) (choices, evidence, error) {
+	edited := slices.DeleteFunc(slices.Clone(seen.roots), func(r *root) bool {
+		return !slices.ContainsFunc(decided, func(c choice) bool { return c.edited[r] })
+	})
+	if len(edited) == 0 {
+		return decided, nil, nil
 	}
 	// That plan needs no provider, so nothing has to be installed for it.
-	plain := decisions.Revised(func(d decision.Decision) decision.Decision {
-		if !d.HasNames() {
-			return d.Refused("")
+	plain, err := f.rewrite(ctx, decided.revised(func(c choice) choice {
+		if !c.HasNames() || c.IsConverted() {
+			return refused(c, "")
 		}
-		d.To = decision.Plain
-		return d
-	})
-	rewritten, err := rewrite.Rewrite(plain, rewrite.Options{Moves: seen.movesByPosition(plain)})
+		c.To = decision.Plain
+		return c
+	}), seen, nil)
 	if err != nil {
-		return decisions, nil, err
+		return decided, nil, err
 	}
-	var report match.Report
-	err = f.temporarily(rewritten.Changes, func() (err error) {
-		_, report, err = f.planAndAnalyse(ctx, "Finding out which items were edited", seen.dialect)
-		return err
+	found, inDoubt := evidence{}, map[facts.FamilyID]bool{}
+	err = f.temporarily(plain.Changes, func() error {
+		for _, r := range edited {
+			_, report, err := seen.planAndAnalyse(ctx, r, "Finding out which items were edited")
+			if err != nil {
+				return inFolder(r.Stack, err)
+			}
+			found[r] = map[facts.FamilyID]match.Report{}
+			decisions := decided.in(r)
+			for _, o := range report {
+				if d := decisions.At(o.Address); d.Edited {
+					found[r][d.ID()] = append(found[r][d.ID()], o)
+					inDoubt[d.ID()] = inDoubt[d.ID()] || len(o.Probable)+len(o.Shifts)+len(o.Unresolved) > 0
+				}
+			}
+		}
+		return nil
 	})
 	if errors.Is(err, tfcli.ErrFailed) {
 		err = fmt.Errorf("The list was edited, and the plan to find out how has failed, so every file is left as it was. "+
 			"Undo the edit, and run fix again.\n\n%w", err)
 	}
-	found, inDoubt := evidence{}, map[facts.FamilyID]bool{}
-	for _, o := range report {
-		if d := decisions.At(o.Address); d.Edited {
-			found[d.ID()] = append(found[d.ID()], o)
-			if len(o.Probable)+len(o.Shifts)+len(o.Unresolved) > 0 {
-				inDoubt[d.ID()] = true
-			}
-		}
+	if err != nil || !slices.Contains(slices.Collect(maps.Values(inDoubt)), true) {
+		return decided, found, err
 	}
-	if err != nil || len(inDoubt) == 0 {
-		return decisions, found, err
-	}
-	return f.findEvidence(ctx, decisions.Revised(func(d decision.Decision) decision.Decision {
-		if inDoubt[d.ID()] {
-			return d.Refused("its list was edited since it was applied, and nothing in the plan shows which item each instance is. " + undoTheEdit)
+	return f.findEvidence(ctx, decided.revised(func(c choice) choice {
+		if inDoubt[c.ID()] {
+			return refused(c, "its list was edited since it was applied, and nothing in the plan shows which item each instance is. "+undoTheEdit)
 		}
-		return d
+		return c
 	}), seen)
 }
 
-// movesByPosition takes index i to the name of item i, where the list is as it was applied.
-func (seen observation) movesByPosition(decisions decision.Set) (moves []address.Move) {
+// withMoves adds what takes a root's objects to their names. The root may not have been planned.
+func (p planned) withMoves(decisions decision.Set, found map[facts.FamilyID]match.Report) rewrite.Root {
+	root := rewrite.Root{Set: decisions}
 	for _, d := range decisions.All {
-		for _, at := range seen.deployed[d.ID()].existing {
-			if to := decisions.Rekeyed(at); d.HasNames() && !d.Edited && to.Last().Key != at.Last().Key {
-				moves = append(moves, address.Move{From: to.WithKey(at.Last().Key), To: to})
-			}
+		if !d.HasNames() || d.Literal != nil {
+			continue
 		}
-	}
-	return moves
-}
-
-// stateMoves returns what takes this state's objects to their names.
-func (seen observation) stateMoves(decisions decision.Set, found evidence) (moves []address.Move, slots []rewrite.SlotsImport) {
-	moves = seen.movesByPosition(decisions)
-	for _, d := range decisions.All {
 		imports := map[string]rewrite.SlotsImport{}
 		remember := func(old address.Address, key string) {
 			module := decisions.Numbered(old.Module())
@@ -90,30 +88,31 @@ func (seen observation) stateMoves(decisions decision.Set, found evidence) (move
 			}
 			imports[module.String()].Indexes[key], _ = old.Last().Key.Position()
 		}
-		for _, o := range found.on(d) {
-			for _, m := range o.Moves {
-				moves = append(moves, address.Move{From: decisions.Numbered(m.From), To: decisions.Numbered(m.To)})
+		// Where the list is as it was applied, index i goes to the name of item i.
+		for _, at := range p.deployed[d.ID()].existing {
+			if to := decisions.Rekeyed(at); !d.Edited && to.Last().Key != at.Last().Key {
+				if root.Moves = append(root.Moves, address.Move{From: to.WithKey(at.Last().Key), To: to}); d.Numbering != nil {
+					remember(to.WithKey(at.Last().Key), to.Last().Key.Text())
+				}
+			}
+		}
+		for i := 0; d.Edited && i < len(found[d.ID()]); i++ {
+			for _, m := range found[d.ID()][i].Moves {
+				root.Moves = append(root.Moves, address.Move{From: decisions.Numbered(m.From), To: decisions.Numbered(m.To)})
 				remember(m.From, m.To.Last().Key.Text())
 			}
 			// Reserve the deleted item's number, so that no new item gets it in the
 			// apply that frees it.
-			for _, gone := range o.Gone {
+			for _, gone := range found[d.ID()][i].Gone {
 				remember(gone.Address, "(deleted item "+gone.Address.Last().Key.Text()+")")
 			}
 		}
 		for _, module := range slices.Sorted(maps.Keys(imports)) {
-			slots = append(slots, imports[module])
+			root.Slots = append(root.Slots, imports[module])
 		}
 	}
-	if len(moves) > 0 {
-		moves = migrate.WithImplied(seen.plan, moves, migrate.MovesOfRoot(decisions.Tree.Root()))
+	if len(root.Moves) > 0 {
+		root.Moves = migrate.WithImplied(p.plan, root.Moves, migrate.MovesOfRoot(decisions.Tree.Root()))
 	}
-	return moves, slots
-}
-
-func (e evidence) on(d decision.Decision) match.Report {
-	if !d.Edited {
-		return nil
-	}
-	return e[d.ID()]
+	return root
 }

@@ -20,59 +20,103 @@ import (
 // plainNames are the attributes that are plainly a name, the best first.
 var plainNames = []string{"name", "username", "user_name", "login", "email", "hostname", "identifier", "slug", "bucket", "domain", "title"}
 
-// naming returns a family's names, from the value that its list has in each instance of
+// withNames gives a family its names, from the value that its list has in each instance of
 // its module. If it cannot, it returns why. With mayGuess, an attribute that looks like a
 // name will do where none is known to name an object.
-func (seen observation) naming(d decision.Decision, mayGuess bool) (_ decision.Naming, whyNot string) {
-	f, naming, probes := d.Family, decision.Naming{Keys: map[string][]string{}}, seen.probes[d.ID()]
-	isChosen := d.Hints.Key != nil
-	if !d.Reading.IsAnonymous && len(d.Reading.Items) == 1 && d.Reading.Items[0].List == f.List {
-		for _, part := range d.Reading.Items[0].Parts {
-			if slices.ContainsFunc(part.Path, func(step string) bool { return !hclsyntax.ValidIdentifier(step) }) {
-				return naming, "its items are named by a part that is not an attribute"
-			}
-			if len(part.Path) > 0 {
-				naming.Paths = append(naming.Paths, strings.Join(part.Path, "."))
-			}
+func (seen observation) withNames(c choice, mayGuess bool) (_ choice, whyNot string) {
+	roots := seen.rootsOf(c.Family)
+	var probes []probe
+	for _, r := range roots {
+		if probes = append(probes, seen.plans[r].probes[c.ID()]...); seen.plans[r].probed == nil {
+			return c, "a plan could not show its list"
 		}
 	}
-	switch {
-	case seen.probed == nil:
-		return naming, "a plan could not show its list"
-	case isChosen && d.Reading.Refusal != "":
-		return naming, d.Reading.Refusal
-	case len(probes) == 0 && !isChosen:
-		return naming, "its list is empty, so there is nothing to choose a key from"
+	if c.Paths, whyNot = pathsFor(c.Decision, probes, mayGuess); whyNot != "" {
+		return c, whyNot
 	}
-	for _, probe := range probes {
-		if len(probe.Items) == 0 {
-			return naming, "a plan could not show its items as a list"
-		}
-		naming.HasSecrets = naming.HasSecrets || slices.ContainsFunc(probe.Sensitive, func(path string) bool { return plan.IsUnder(path, "input.items") })
-		if object, isObject := probe.Items[0].(map[string]any); isObject && naming.Paths == nil && !isChosen {
-			if naming.Paths = nameOf(object); naming.Paths == nil || !mayGuess {
-				return naming, chooseAKey(d)
+	for _, call := range c.Module.Calls {
+		for _, path := range pathsOrWhole(c.Paths) {
+			if roots[0].tree.MayBeUnknown(call, c.List, path) && !c.IsMap() {
+				return c, "its keys would come from another resource, and be unknown on a fresh state"
 			}
 		}
 	}
-	for _, call := range f.Module.Calls {
-		for _, path := range pathsOrWhole(naming.Paths) {
-			if seen.decisions.Tree.MayBeUnknown(call, f.List, path) && !f.IsMap() {
-				return naming, "its keys would come from another resource, and be unknown on a fresh state"
+	c.keys, c.edited = map[*root]map[string][]string{}, map[*root]bool{}
+	for _, r := range roots {
+		p := seen.plans[r]
+		deployed := p.deployed[c.ID()]
+		c.keys[r], c.edited[r] = map[string][]string{}, c.Numbering == nil && (deployed.shifted || deployed.shrunk || deployed.grown)
+		for _, probe := range p.probes[c.ID()] {
+			names, why := namesIn(probe, c.Paths, p.probed.Secrets, c.Hints.Key != nil, c.IsMap())
+			if why != "" {
+				return c, why
 			}
+			if c.Numbering != nil {
+				names = byNumber(names, p.plan, probe.Address.Module(), c.Numbering.Counts[0].Labels[1])
+			}
+			c.keys[r][probe.Address.Module().String()] = names
+			c.HasSecrets = c.HasSecrets || slices.ContainsFunc(probe.Sensitive, func(path string) bool { return plan.IsUnder(path, "input.items") })
+			c.HasNumbers = c.HasNumbers || hasNumber(probe.Items[0], c.Paths)
 		}
-	}
-	for _, probe := range probes {
-		names, why := namesIn(probe, naming.Paths, seen.probed.Secrets, isChosen, f.IsMap())
-		if why != "" {
-			return naming, why
-		}
-		naming.Keys[probe.Address.Module().String()] = names
 	}
 	// Where a module's inputs vary, so may whether it has any items.
-	naming.SometimesEmpty = len(probes) == 0 || len(f.Module.Calls) > 1 ||
+	c.SometimesEmpty = len(probes) == 0 || len(c.Module.Calls) > 1 ||
 		slices.ContainsFunc(probes[0].Address.Module(), func(step address.Step) bool { return !step.Key.IsNone() })
-	return naming, ""
+	return c, ""
+}
+
+// pathsFor returns the attributes that make a family's keys.
+func pathsFor(d decision.Decision, probes []probe, mayGuess bool) (paths []string, whyNot string) {
+	isChosen, r := d.Hints.Key != nil, d.Reading
+	switch {
+	case isChosen && r.Refusal != "":
+		return nil, r.Refusal
+	case len(probes) == 0 && !isChosen:
+		return nil, "its list is empty, so there is nothing to choose a key from"
+	case slices.ContainsFunc(probes, func(p probe) bool { return len(p.Items) == 0 }):
+		return nil, "a plan could not show its items as a list"
+	}
+	for i := 0; !r.IsAnonymous && len(r.Items) == 1 && r.Items[0].List == d.List && i < len(r.Paths()); i++ {
+		if path := r.Paths()[i]; slices.ContainsFunc(path, func(step string) bool { return !hclsyntax.ValidIdentifier(step) }) {
+			return nil, "its items are named by a part that is not an attribute"
+		} else if len(path) > 0 {
+			paths = append(paths, strings.Join(path, "."))
+		}
+	}
+	if isChosen || paths != nil {
+		return paths, ""
+	}
+	if object, isObject := probes[0].Items[0].(map[string]any); isObject {
+		if paths = nameOf(object); paths == nil || !mayGuess {
+			return nil, chooseAKey(d)
+		}
+	}
+	return paths, ""
+}
+
+// byNumber puts each name at the number that a keyed_count gives its item.
+func byNumber(names []string, p *plan.Plan, module address.Address, count string) (numbered []string) {
+	at := module.Child(address.Step{Type: plan.Count, Name: count, Key: address.Index(0)})
+	for _, o := range p.Objects {
+		if o.Memory == nil || !slices.Equal(o.Address, at) {
+			continue
+		}
+		for key, text := range o.Memory.After.Result {
+			number, _ := address.Name(key).Position()
+			if position, _ := address.Name(text).Position(); position < len(names) {
+				numbered = append(numbered, make([]string, max(0, number+1-len(numbered)))...)
+				numbered[number] = names[position]
+			}
+		}
+	}
+	return numbered
+}
+
+func hasNumber(item any, paths []string) bool {
+	return slices.ContainsFunc(pathsOrWhole(paths), func(path []string) bool {
+		_, isNumber := valueAt(item, path).(json.Number)
+		return isNumber
+	})
 }
 
 func nameOf(item map[string]any) []string {

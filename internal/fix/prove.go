@@ -7,18 +7,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/proof"
+	"github.com/keyedtf/terraform-provider-keyed/internal/stack"
 	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
-// A test asks the CLI about a rewrite that has been written. It returns what check finds
+// A test asks the CLI about one root of a rewrite that has been written. It returns what check finds
 // in the plan, if it makes one, and what is wrong with the rewrite.
-type test func(context.Context, *edit.Transaction, draft) (match.Report, []proof.Violation, error)
+type test func(context.Context, *edit.Transaction, draft, *root) (match.Report, []proof.Violation, error)
 
 // writeAndTest keeps a rewrite that passes a test. A family that fails goes from names to
 // numbers, or else is left, and the others are tried again.
@@ -37,14 +37,14 @@ func (f Fix) writeAndTest(ctx context.Context, d draft, try test) (draft, error)
 		if err != nil {
 			return d, err
 		}
-		d, err = f.rewrite(ctx, d.decisions.Revised(func(one decision.Decision) decision.Decision {
-			switch v, failed := blamed[one.ID()]; {
+		d, err = f.rewrite(ctx, d.choices.revised(func(c choice) choice {
+			switch v, failed := blamed[c.ID()]; {
 			case !failed:
-				return one
-			case one.HasNames() && f.Keys == Auto && one.Hints.Key == nil:
-				return withNumbers(one, "the rewrite with names changed the plan", d.seen.deployed[one.ID()])
+				return c
+			case c.HasNames() && f.Keys == Auto:
+				return d.seen.withNumbers(c, "the rewrite with names changed the plan")
 			default:
-				return one.Refused("its rewrite did not pass. " + v.Fact + " " + strings.TrimSuffix(v.Remedy, "."))
+				return refused(c, "its rewrite did not pass. "+v.Fact+" "+strings.TrimSuffix(v.Remedy, "."))
 			}
 		}), d.seen, d.evidence)
 		if err != nil {
@@ -54,11 +54,24 @@ func (f Fix) writeAndTest(ctx context.Context, d draft, try test) (draft, error)
 	return d, nil
 }
 
-func writeAndTry(ctx context.Context, transaction *edit.Transaction, d draft, try test) (match.Report, []proof.Violation, error) {
+func writeAndTry(ctx context.Context, transaction *edit.Transaction, d draft, try test) (findings match.Report, all []proof.Violation, _ error) {
 	if err := transaction.Write(d.Changes...); err != nil {
 		return nil, nil, err
 	}
-	return try(ctx, transaction, d)
+	for _, r := range d.seen.roots {
+		found, violations, err := try(ctx, transaction, d, r)
+		if err != nil {
+			return nil, nil, inFolder(r.Stack, err)
+		}
+		for _, v := range violations {
+			if r.Dir != "." {
+				v.Fact = "In " + message.Visible(r.Dir) + ": " + v.Fact
+			}
+			all = append(all, v)
+		}
+		findings = append(findings, found...)
+	}
+	return findings, all, nil
 }
 
 // blame returns the families at fault, each with its violation. Where no violation points
@@ -68,7 +81,7 @@ func (f Fix) blame(ctx context.Context, d draft, violations []proof.Violation, t
 	for _, v := range slices.Backward(violations) {
 		if len(v.Families) == 0 {
 			unrelated.Add(v.Fact, "It does not refer to a converted block. If it differs between any two plans, use --no-plan.")
-		} else if len(v.Families) == 1 {
+		} else if len(v.Families) == 1 && v.Remedy != rejected {
 			blamed[v.Families[0]] = v
 		}
 	}
@@ -79,14 +92,15 @@ func (f Fix) blame(ctx context.Context, d draft, violations []proof.Violation, t
 		return nil, fmt.Errorf("The rewrite is not proven, so every file is left as it was.\n\n%w", unrelated.Err())
 	}
 	culprit, suspects := violations[0], violations[0].Families
-	passes, fails := 0, len(suspects)
+	// Converting the first passes suspects is fine, and converting the first fails is not.
+	passes, fails := -1, len(suspects)
 	for fails-passes > 1 {
 		half := (passes + fails) / 2
-		fewer, err := f.rewrite(ctx, d.decisions.Revised(func(one decision.Decision) decision.Decision {
-			if slices.Contains(suspects[half:], one.ID()) {
-				return one.Refused("")
+		fewer, err := f.rewrite(ctx, d.choices.revised(func(c choice) choice {
+			if slices.Contains(suspects[half:], c.ID()) {
+				return refused(c, "")
 			}
-			return one
+			return c
 		}), d.seen, d.evidence)
 		if err != nil {
 			return nil, err
@@ -102,53 +116,65 @@ func (f Fix) blame(ctx context.Context, d draft, violations []proof.Violation, t
 			passes = half
 		}
 	}
+	if fails == 0 {
+		return nil, message.Error("The rewrite is not proven, so every file is left as it was.\n\n"+culprit.Fact,
+			"It fails with none of the blocks converted too. Check that it plans, and run fix again.")
+	}
 	return map[facts.FamilyID]proof.Violation{suspects[fails-1]: culprit}, nil
 }
 
 // prove compares a plan of the rewritten code with the first.
-func (f Fix) prove(ctx context.Context, transaction *edit.Transaction, d draft) (match.Report, []proof.Violation, error) {
-	if err := f.install(ctx, transaction, d); errors.Is(err, tfcli.ErrFailed) {
+func (Fix) prove(ctx context.Context, transaction *edit.Transaction, d draft, r *root) (match.Report, []proof.Violation, error) {
+	if err := install(ctx, transaction, r.Stack, d.needsProvider(r)); errors.Is(err, tfcli.ErrFailed) {
 		return nil, nil, fmt.Errorf("The provider keyedtf/keyed could not be installed, so every file is left as it was. "+
 			"Install it first, or use --plain.\n\n%w", err)
 	} else if err != nil {
 		return nil, nil, err
 	}
-	after, report, err := f.planAndAnalyse(ctx, "Proving the rewrite", d.seen.dialect)
+	after, report, err := d.seen.planAndAnalyse(ctx, r, "Proving the rewrite")
 	if err != nil {
-		violations, err := d.rejection(err)
+		violations, err := d.rejection(r, err)
 		return nil, violations, err
 	}
 	// A moved instance may have been due for replacement anyway. The proof checks that, so
 	// it is no finding here.
+	decisions := d.choices.in(r)
 	for i, o := range report {
-		if !proof.IsEdited(d.decisions, o.Address) {
+		if !proof.IsEdited(decisions, o.Address) {
 			report[i].Replaced = nil
 		}
 	}
-	return report.Findings(), proof.Compare(d.seen.plan, after, report.Findings(), d.decisions), nil
+	return report.Findings(), proof.Compare(d.seen.plans[r].plan, after, report.Findings(), decisions), nil
 }
+
+// rejected is the remedy for new code that the CLI does not accept.
+const rejected = "fix --dry-run shows the code. Correct it by hand, and run migrate."
 
 // rejection turns an error that the CLI found in the new code into a violation, of which
 // any family may be the cause.
-func (d draft) rejection(err error) ([]proof.Violation, error) {
+func (d draft) rejection(r *root, err error) ([]proof.Violation, error) {
 	if !errors.Is(err, tfcli.ErrFailed) {
 		return nil, err
 	}
-	v := proof.Violation{Fact: "The CLI said " + message.Quote(tfcli.Summary(err)) + ".", Remedy: proof.ByHand}
-	for _, one := range d.decisions.Converted() {
+	v := proof.Violation{Fact: "The CLI said " + message.Quote(tfcli.Summary(err)) + ".", Remedy: rejected}
+	for _, one := range d.choices.in(r).Converted() {
 		v.Families = append(v.Families, one.ID())
 	}
 	return []proof.Violation{v}, nil
 }
 
-// install runs init, if the new code needs the provider and the folder lacks it.
-func (f Fix) install(ctx context.Context, transaction *edit.Transaction, d draft) error {
-	if !d.UsesProvider || f.Stack.Locks(`/keyed"`) {
+func (d draft) needsProvider(r *root) bool {
+	return slices.ContainsFunc(r.tree.Modules, func(m *facts.Module) bool { return d.UsesProvider[m] })
+}
+
+// install runs init, if the provider is needed and the folder lacks it.
+func install(ctx context.Context, transaction *edit.Transaction, s stack.Stack, isNeeded bool) error {
+	if !isNeeded || s.Locks(`/keyed"`) {
 		return nil
 	}
-	if err := transaction.Watch(f.Stack.LockFile()); err != nil {
+	if err := transaction.Watch(s.LockFile()); err != nil {
 		return err
 	}
-	f.Stack.Progress("Installing the provider with " + f.Stack.Name() + " init")
-	return f.Stack.Init(ctx)
+	s.Progress("Installing the provider with " + s.Name() + " init")
+	return s.Init(ctx)
 }

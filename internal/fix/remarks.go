@@ -18,10 +18,13 @@ type Remark struct {
 
 // remarks lists what still follows position, which is what lint will find in the new code.
 func (d draft) remarks() (remarks []Remark) {
-	for _, m := range d.decisions.Tree.Modules {
-		if !slices.ContainsFunc(m.Families(), func(f *facts.Family) bool { return d.decisions.For(f).Converts() }) {
-			continue
+	converted, modules := map[*facts.Family]bool{}, []*facts.Module{}
+	for _, c := range d.choices.converted() {
+		if converted[c.Family] = true; !slices.Contains(modules, c.Module) {
+			modules = append(modules, c.Module)
 		}
+	}
+	for _, m := range modules {
 		after := d.After(m.Module)
 		rewritten := facts.Of(after)
 		for _, finding := range lint.FollowingPosition(after) {
@@ -31,7 +34,7 @@ func (d draft) remarks() (remarks []Remark) {
 		}
 		for _, file := range after.Files {
 			for _, site := range rewritten.Sites(file.Body) {
-				if member := m.MemberFor(m.Target(site.Ref)); member != nil && site.IsFixedTrigger() && d.decisions.For(member.Family).Converts() {
+				if member := m.MemberFor(m.Target(site.Ref)); member != nil && site.IsFixedTrigger() && converted[member.Family] {
 					text := "replace_triggered_by now names one key of " + member.Address + ", so correct it before you delete that item"
 					remarks = append(remarks, Remark{message.Visible(file.Path), site.SrcRange.Start.Line, text})
 				}

@@ -1,6 +1,10 @@
 package fix
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/edit"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
@@ -16,11 +20,17 @@ type Result struct {
 	Left      []LeftFamily      `json:"left"`
 	// FollowsPosition lists what still changes when an item changes position.
 	FollowsPosition []Remark `json:"follows_position"`
-	// Files were changed, or would be. StateFile is the one with blocks for this state alone.
-	Files     []string `json:"files"`
-	StateFile string   `json:"state_file,omitempty"`
-	Written   bool     `json:"written"`
-	Proven    bool     `json:"proven"`
+	// Notes say what the user has yet to do, or might want to.
+	Notes []string `json:"notes"`
+	// Roots are the folders that were given.
+	Roots []string `json:"roots"`
+	// Files were changed, or would be. StateFiles have blocks for one state alone, and
+	// StateFile is the first of those.
+	Files      []string `json:"files"`
+	StateFiles []string `json:"state_files,omitempty"`
+	StateFile  string   `json:"state_file,omitempty"`
+	Written    bool     `json:"written"`
+	Proven     bool     `json:"proven"`
 	// Validated is set if validate passed in place of a proof. WhyNotValidated says why it did not run.
 	Validated       bool   `json:"validated"`
 	WhyNotValidated string `json:"why_not_validated,omitempty"`
@@ -36,6 +46,8 @@ type Result struct {
 // A ConvertedFamily is blocks that now share keys.
 type ConvertedFamily struct {
 	Blocks []string `json:"blocks"`
+	// Module is the folder that declares them.
+	Module string `json:"module"`
 	// Keys is names or numbers, and From is what gives them, in the blocks' module.
 	Keys decision.Scheme `json:"keys"`
 	From string          `json:"from"`
@@ -43,6 +55,8 @@ type ConvertedFamily struct {
 	WhyNumbers string `json:"why_numbers,omitempty"`
 	// Covers is how many indexes have moved blocks in the module.
 	Covers int `json:"covers,omitempty"`
+	// CoversAll is set if those are known to be enough for every state.
+	CoversAll bool `json:"covers_all,omitempty"`
 	// Gone lists the instances of items that were already deleted from the list.
 	Gone []string `json:"gone,omitempty"`
 }
@@ -64,45 +78,67 @@ func blocksOf(f *facts.Family) []string {
 	return blocks
 }
 
-func (f Fix) result(rewritten draft) (result Result, err error) {
+func (f Fix) result(d draft) (result Result, err error) {
 	result = Result{
-		Converted: []ConvertedFamily{}, Left: []LeftFamily{}, FollowsPosition: []Remark{}, Files: []string{},
-		StateFile: message.Visible(rewritten.StateFile), Written: len(rewritten.Changes) > 0 && !f.DryRun,
-		UsesProvider: rewritten.UsesProvider, Collections: append(match.Report{}, rewritten.findings...),
+		Converted: []ConvertedFamily{}, Left: d.unfollowed(len(f.Only) == 0), FollowsPosition: append([]Remark{}, d.remarks()...),
+		Notes: append([]string{}, d.Notes...), Files: []string{}, Written: len(d.Changes) > 0 && !f.DryRun,
+		UsesProvider: slices.ContainsFunc(d.seen.roots, d.needsProvider), Collections: append(match.Report{}, d.findings...),
 	}
-	for _, d := range rewritten.decisions.All {
-		if first := d.Members[0]; !d.Converts() {
-			result.Left = append(result.Left, LeftFamily{blocksOf(d.Family), message.Visible(first.File.Path), first.File.Place(first.TypeRange.Start).Line, message.Visible(d.Refusal)})
-			continue
+	for _, c := range d.choices {
+		if c.Converts() {
+			result.Converted = append(result.Converted, d.converted(c))
+		} else {
+			result.Left = append(result.Left, left(blocksOf(c.Family), c.Members[0].Block, c.Refusal))
 		}
-		done := rewritten.Converted[d.ID()]
-		converted := ConvertedFamily{Blocks: blocksOf(d.Family), Keys: decision.Numbers, From: done.Keys, WhyNumbers: message.Visible(d.WhyNumbers), Covers: done.Covers}
-		if d.HasNames() {
-			converted.Keys = decision.Names
+	}
+	for _, r := range d.seen.roots {
+		result.Roots = append(result.Roots, message.Visible(r.Dir))
+	}
+	for _, change := range d.Changes {
+		result.Files = append(result.Files, message.Visible(change.Path))
+	}
+	for _, path := range d.StateFiles {
+		result.StateFiles, result.StateFile = append(result.StateFiles, message.Visible(path)), cmp.Or(result.StateFile, message.Visible(path))
+	}
+	result.Proven, result.Clean = result.Written && !f.NoPlan, len(result.Left)+len(d.findings) == 0
+	result.WhyNotValidated, result.Validated = d.whyNotValidated, result.Written && f.NoPlan && d.whyNotValidated == ""
+	if f.DryRun {
+		result.Diff, result.DiffFolder, err = edit.Diff(".", d.Changes)
+	}
+	return result, err
+}
+
+func left(blocks []string, first *config.Block, reason string) LeftFamily {
+	return LeftFamily{blocks, message.Visible(first.File.Path), first.File.Place(first.TypeRange.Start).Line, message.Visible(reason)}
+}
+
+// unfollowed lists the module calls that could not be read, if all blocks were asked for.
+func (d draft) unfollowed(wanted bool) []LeftFamily {
+	all := []LeftFamily{}
+	for i := 0; wanted && i < len(d.seen.roots); i++ {
+		for _, call := range d.seen.roots[i].tree.Unfollowed {
+			all = append(all, left([]string{message.Visible(call.Path.String())}, call.Block,
+				"its source is built from a variable, so the blocks inside it were not read. Run init first, or run fix --no-plan in that module's folder"))
 		}
-		for _, o := range rewritten.evidence.on(d) {
-			for _, gone := range o.Gone {
+	}
+	return all
+}
+
+func (d draft) converted(c choice) ConvertedFamily {
+	done := d.Converted[c.ID()]
+	converted := ConvertedFamily{
+		Blocks: blocksOf(c.Family), Module: message.Visible(c.Module.Dir), Keys: decision.Numbers, From: done.Keys,
+		WhyNumbers: message.Visible(c.WhyNumbers), Covers: done.Covers, CoversAll: done.Covers > 0 && c.Existing != nil,
+	}
+	if c.HasNames() {
+		converted.Keys = decision.Names
+	}
+	for _, r := range d.seen.roots {
+		for i := 0; c.edited[r] && i < len(d.evidence[r][c.ID()]); i++ {
+			for _, gone := range d.evidence[r][c.ID()][i].Gone {
 				converted.Gone = append(converted.Gone, gone.Address.String())
 			}
 		}
-		result.Converted = append(result.Converted, converted)
 	}
-	for _, call := range rewritten.decisions.Tree.Unfollowed {
-		if b := call.Block; len(f.Only) == 0 {
-			result.Left = append(result.Left, LeftFamily{
-				[]string{message.Visible(call.Path.String())}, message.Visible(b.File.Path), b.File.Place(b.TypeRange.Start).Line,
-				"its source is built from a variable, so the blocks inside it were not read. Run init first, or run fix --no-plan in that module's folder",
-			})
-		}
-	}
-	result.FollowsPosition = append(result.FollowsPosition, rewritten.remarks()...)
-	for _, change := range rewritten.Changes {
-		result.Files = append(result.Files, message.Visible(change.Path))
-	}
-	result.Proven, result.Clean = result.Written && !f.NoPlan, len(result.Left)+len(rewritten.findings) == 0
-	result.WhyNotValidated, result.Validated = rewritten.whyNotValidated, result.Written && f.NoPlan && rewritten.whyNotValidated == ""
-	if f.DryRun {
-		result.Diff, result.DiffFolder, err = edit.Diff(f.Stack.Dir, rewritten.Changes)
-	}
-	return result, err
+	return converted
 }

@@ -1,147 +1,172 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
+	"github.com/keyedtf/terraform-provider-keyed/internal/repository"
 	"github.com/keyedtf/terraform-provider-keyed/internal/rewrite"
+	"github.com/keyedtf/terraform-provider-keyed/internal/stack"
+	"github.com/keyedtf/terraform-provider-keyed/internal/tfcli"
 )
 
-// A survey is what the source alone says.
+// A survey is what the source and the states say, with no plan.
 type survey struct {
-	dialect   config.Dialect
+	dialect    config.Dialect
+	roots      []*root
+	repository *repository.Repository
+	// known has the folders of the roots, and of those of their modules that are no roots too.
+	known     map[string]bool
 	obstacles rewrite.Obstacles
-	// decisions gives numbers to each family that was asked for, unless it has an obstacle.
-	decisions decision.Set
+	// choices gives numbers to each family that was asked for, unless it has an obstacle.
+	choices choices
 }
 
-func (f Fix) survey(ctx context.Context) (survey, error) {
-	dialect := f.Stack.FolderDialect()
-	if !f.NoPlan {
-		if f.Stack.Missing != nil {
-			return survey{}, f.Stack.Missing
+// A root is a stack, and what is known of it.
+type root struct {
+	stack.Stack
+	tree    *facts.Tree
+	modules map[*facts.Module]bool
+	// states is empty if isUnread.
+	states   stack.States
+	isUnread bool
+	// sizes has the most instances that each member has in any state. It is nil if some
+	// state cannot be seen.
+	sizes map[*facts.Member]int
+	// severalStates says what shows that the folder is used with other backends too.
+	severalStates string
+}
+
+func (r *root) has(m *facts.Module) bool { return r.modules[m] }
+
+func (s survey) rootsOf(f *facts.Family) []*root {
+	return slices.DeleteFunc(slices.Clone(s.roots), func(r *root) bool { return !r.has(f.Module) })
+}
+
+// locate finds the code of each stack.
+func (f Fix) locate(ctx context.Context) (stacks []stack.Stack, err error) {
+	for _, s := range f.Stacks {
+		if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
+			return nil, message.Error(message.Visible(s.Dir)+" is not a folder.", "Give the folders of root modules. Arguments for plan go after --.")
 		}
-		dialect = f.Stack.Dialect(ctx)
+		if s.Missing != nil && !f.NoPlan {
+			return nil, s.Missing
+		}
+		if s, err = s.FollowSource(ctx); err != nil {
+			return nil, err
+		}
+		stacks = append(stacks, s)
 	}
-	tree, err := load(f.Stack.Dir, dialect)
+	return stacks, nil
+}
+
+func (f Fix) survey(ctx context.Context) (s survey, err error) {
+	if s.dialect = f.Stacks[0].FolderDialect(); !f.NoPlan {
+		s.dialect = f.Stacks[0].Dialect(ctx)
+	}
+	sources, err := f.load(s.dialect)
 	if err != nil {
-		return survey{}, err
+		return s, err
 	}
-	return f.surveyOf(tree, dialect)
-}
-
-func (f Fix) surveyOf(tree *facts.Tree, dialect config.Dialect) (survey, error) {
-	var problems message.Problems
-	s, keys := survey{dialect: dialect}, map[*facts.Family][][]string{}
-	for _, given := range f.KeyPaths {
-		keys[familyNamed(tree, "--key", given.Block, &problems)] = given.Paths
-	}
-	f.checkPools(tree, &problems)
-	chosen := map[*facts.Family]bool{}
-	for _, at := range f.Only {
-		chosen[familyNamed(tree, "--only", at, &problems)] = true
-	}
-	s.obstacles = rewrite.FindObstacles(tree)
-	var all []decision.Decision
-	for _, family := range tree.Families() {
-		d := decision.Decision{Family: family, To: decision.Numbers}
-		if why := s.obstacles.ToAny[d.ID()]; why != "" {
-			d = d.Refused(why)
-		} else {
-			d = d.With(facts.Hints{Key: keys[family], Pools: f.Pools})
+	s.findUsers(f.Stacks, sources)
+	scope := facts.Scope{Numbered: f.Keys == decision.Names || f.Keys == decision.Plain, Named: f.Keys == decision.Plain}
+	for i, source := range sources {
+		states, err := f.hold.States[i]()
+		if errors.Is(err, tfcli.ErrInterrupted) {
+			return s, err
 		}
-		if chosen[family] || len(f.Only) == 0 {
-			all = append(all, d)
+		s.roots = append(s.roots, &root{Stack: f.Stacks[i], states: states, isUnread: err != nil, modules: map[*facts.Module]bool{}})
+		if len(states.Instances) > 0 && s.repository.OtherUser(source.Root().Dir, s.isKnown) == "" {
+			scope.Deployed = append(scope.Deployed, source)
 		}
-	}
-	s.decisions = decision.NewSet(tree, all)
-	return s, problems.Err()
-}
-
-func (f Fix) checkPools(tree *facts.Tree, problems *message.Problems) {
-	for _, pool := range f.Pools {
-		var lists []string
-		for _, family := range tree.Families() {
-			lists = append(lists, family.ListsBeside()...)
-		}
-		if !slices.Contains(lists, pool) {
-			problems.Add(fmt.Sprintf("--pool names %s, which no block reads by index beside the list that it counts.%s", message.Quote(pool), message.DidYouMean(pool, lists)),
-				"Give the list as its module writes it, such as var.zones.")
-		}
-	}
-}
-
-// load refuses a configuration in which a file that might have to change cannot be read.
-func load(dir string, dialect config.Dialect) (*facts.Tree, error) {
-	source, err := config.Load(dir, dialect)
-	if err != nil {
-		return nil, err
-	}
-	if len(source.Root().Files) == 0 {
-		return nil, message.Error("There is no configuration in this folder.", "Run fix in the folder of a module.")
-	}
-	tree := facts.OfTree(source)
-	var problems message.Problems
-	for _, m := range tree.Modules {
-		for _, p := range m.Problems {
-			if line := m.FileOf(p.At).Place(p.At.Start).Line; !m.Calls[0].Downloaded {
-				problems.Add(fmt.Sprintf("%s, line %d: %s", p.At.Filename, line, p.Fact), p.Remedy+" No file was changed.")
+		for _, at := range f.Only {
+			if _, b := source.Find(at); b != nil {
+				scope.Fleets = append(scope.Fleets, b)
 			}
 		}
 	}
-	return tree, problems.Err()
-}
-
-func familyNamed(tree *facts.Tree, flag string, at address.Address, problems *message.Problems) *facts.Family {
-	if f := tree.FamilyAt(at); f != nil {
-		return f
-	}
-	var names []string
-	for _, f := range tree.Families() {
-		names = append(names, blocksOf(f)...)
-	}
-	if _, block := tree.Find(at); block != nil {
-		problems.Add(fmt.Sprintf("%s names %s, whose instances do not stand for a list's items.", flag, at), "Leave the flag out, or name another block.")
-	} else {
-		problems.Add(fmt.Sprintf("%s names %s, which is not in the configuration.%s", flag, at, message.DidYouMean(at.String(), names)),
-			"Give a block's address from the root module, such as module.network.aws_subnet.this.")
-	}
-	return nil
-}
-
-// wholeItem is the path to an item itself.
-const wholeItem = "*"
-
-// KeyPaths are the attributes to name one block's family by.
-type KeyPaths struct {
-	Block address.Address
-	Paths [][]string
-}
-
-// ParseKeyPaths reads the value of --key.
-func ParseKeyPaths(text string) (KeyPaths, error) {
-	cut := strings.LastIndexByte(text, '=')
-	block, err := address.Parse(text[:max(cut, 0)])
-	given := KeyPaths{Block: block}
-	for path := range strings.SplitSeq(text[cut+1:], ",") {
-		steps := strings.Split(path, ".")
-		if text[cut+1:] == wholeItem {
-			steps = nil
+	trees := facts.OfTrees(sources, scope)
+	var families []*facts.Family
+	for i, r := range s.roots {
+		r.tree = trees[i]
+		for _, m := range r.tree.Modules {
+			if r.modules[m] = true; !slices.ContainsFunc(s.roots[:i], func(earlier *root) bool { return earlier.has(m) }) {
+				families = append(families, m.Families()...)
+			}
 		}
-		if err != nil || slices.ContainsFunc(steps, func(step string) bool { return !hclsyntax.ValidIdentifier(step) }) {
-			return KeyPaths{}, errors.New("write it as ADDRESS=PATH or ADDRESS=PATH,PATH, as in aws_iam_user.this=team,name")
-		}
-		given.Paths = append(given.Paths, steps)
+		r.severalStates = severalStates(r)
+		r.sizes = sizesIn(r)
 	}
-	return given, nil
+	s.obstacles = rewrite.FindObstacles(trees...)
+	s.choices, err = f.firstChoices(s, families)
+	return s, err
+}
+
+func (f Fix) firstChoices(s survey, families []*facts.Family) (all choices, _ error) {
+	var problems message.Problems
+	keys, chosen := map[*facts.Family][][]string{}, map[*facts.Family]bool{}
+	for _, given := range f.KeyPaths {
+		for _, family := range s.familiesNamed("--key", given.Block, &problems) {
+			keys[family] = given.Paths
+		}
+	}
+	for _, at := range f.Only {
+		for _, family := range s.familiesNamed("--only", at, &problems) {
+			chosen[family] = true
+		}
+	}
+	checkPools(f.Pools, families, &problems)
+	for _, family := range families {
+		d := decision.Decision{Family: family, To: decision.Numbers}
+		switch why := s.obstacles.ToAny[d.ID()]; {
+		case !chosen[family] && len(f.Only) > 0:
+			continue
+		case why != "":
+			d = d.Refused(why)
+		case family.NamingCalls != nil:
+			d.To = decision.Plain
+		default:
+			d = d.With(facts.Hints{Key: keys[family], Pools: f.Pools})
+		}
+		all = append(all, choice{Decision: d})
+	}
+	return all, problems.Err()
+}
+
+// load refuses a configuration in which a file that might have to change cannot be read.
+func (f Fix) load(dialect config.Dialect) ([]*config.Tree, error) {
+	var roots []config.Root
+	for _, s := range f.Stacks {
+		roots = append(roots, s.Root())
+	}
+	sources, err := config.LoadAll(roots, dialect)
+	if err != nil {
+		return nil, err
+	}
+	var problems message.Problems
+	seen := map[*config.Module]bool{}
+	for i, source := range sources {
+		if dir := cmp.Or(roots[i].Source, roots[i].Dir); len(source.Root().Files) == 0 && dir == "." {
+			problems.Add("There is no configuration in this folder.", "Run fix in the folder of a module, or give the folders of root modules.")
+		} else if len(source.Root().Files) == 0 {
+			problems.Add("There is no configuration in "+message.Visible(dir)+".", "Give the folders of root modules.")
+		}
+		for _, call := range source.Calls {
+			for j := 0; !seen[call.Module] && !call.Downloaded && j < len(call.Module.Problems); j++ {
+				p := call.Module.Problems[j]
+				line := call.Module.FileOf(p.At).Place(p.At.Start).Line
+				problems.Add(fmt.Sprintf("%s, line %d: %s", p.At.Filename, line, p.Fact), p.Remedy+" No file was changed.")
+			}
+			seen[call.Module] = true
+		}
+	}
+	return sources, problems.Err()
 }

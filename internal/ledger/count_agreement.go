@@ -198,11 +198,11 @@ func (m matching) pairMoved(links []link) {
 	for _, l := range links {
 		alone, it := best{len(l.shared), 1}, m.news[l.now]
 		// Among an object's attributes one may be a name. The parts of a tuple weigh alike.
-		clear := l.unique != nil && it.isObject || 2*len(l.shared) > len(it.leaves)
+		isClear := l.unique != nil && it.isObject || 2*len(l.shared) > len(it.leaves)
 		inPlaceToo := slices.ContainsFunc(slices.Concat(inPlace[l.old].shared, inPlace[l.now].shared), func(value leaf) bool {
 			return !slices.Contains(l.shared, value)
 		})
-		if ofOld[l.old] == alone && ofNew[l.now] == alone && !inPlaceToo && (l.sameTraits || clear && gapOfOld[l.old] == gapOfNew[l.now]) {
+		if ofOld[l.old] == alone && ofNew[l.now] == alone && !inPlaceToo && (l.sameTraits || isClear && gapOfOld[l.old] == gapOfNew[l.now]) {
 			sure = append(sure, l)
 		}
 	}

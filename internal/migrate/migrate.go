@@ -10,6 +10,7 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
+	"github.com/keyedtf/terraform-provider-keyed/internal/stack"
 )
 
 // A Migration writes the moved blocks for a change of keys.
@@ -40,7 +41,7 @@ type Result struct {
 
 // Run carries the migration out.
 func (m Migration) Run(ctx context.Context) (Result, error) {
-	hold, err := m.Planner.Hold(ctx, m.DryRun)
+	hold, err := stack.Take(ctx, m.DryRun, m.Planner.Stack)
 	if err != nil {
 		return Result{}, err
 	}

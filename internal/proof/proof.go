@@ -41,7 +41,7 @@ func Compare(before, after *plan.Plan, findings match.Report, decisions decision
 	c := &comparison{Set: decisions, upstreams: map[string]facts.Upstream{}}
 	expected := map[string]*plan.Object{}
 	for _, o := range before.Objects {
-		if !IsEdited(c.Set, o.Address) {
+		if !IsEdited(c.Set, o.Address) && !c.isRemoved(o) {
 			expected[identityOf(o, c.Rekeyed(o.Address))] = o
 		}
 	}
@@ -50,7 +50,7 @@ func Compare(before, after *plan.Plan, findings match.Report, decisions decision
 		earlier := expected[identity]
 		delete(expected, identity)
 		switch {
-		case IsEdited(c.Set, o.Address), earlier == nil && o.Memory != nil && !o.Existed():
+		case IsEdited(c.Set, o.Address), c.isRemoved(o), earlier == nil && o.Memory != nil && !o.Existed():
 		case earlier == nil && o.Imported:
 			// Terraform 1.5 does not see that the object is moving to that address.
 			c.add(o.Address, "Delete its import block, which has done its work.", "%s would be imported again.")
@@ -93,6 +93,14 @@ func (c *comparison) compareObjects(earlier, now *plan.Object, after *plan.Plan)
 	default:
 		c.add(earlier.Address, ByHand, "%[2]s of %[1]s would change.", describePath(after, at))
 	}
+}
+
+// isRemoved reports whether an object is the keyed_count of a family that goes on to names.
+func (c *comparison) isRemoved(o *plan.Object) bool {
+	_, b := c.Tree.Find(o.Address)
+	return o.Memory != nil && slices.ContainsFunc(c.All, func(d decision.Decision) bool {
+		return d.Converts() && d.Numbering != nil && slices.Contains(d.Numbering.Counts, b)
+	})
 }
 
 func (c *comparison) upstream(at address.Address) facts.Upstream {

@@ -22,21 +22,22 @@ func parseOnDoubt(source, text string) (onDoubt, error) {
 
 // wayThrough says how to get past a doubt, given the resource's own setting. The reader
 // may not be able to edit the resource.
-func (own onDoubt) wayThrough() string {
+func (d onDoubt) wayThrough() string {
 	const destroy = " To destroy everything, pass -refresh=false."
-	if own != "" {
+	if d != "" {
 		return `To go on, and pair what is in doubt in order as count would, set on_doubt = "position".` + destroy
 	}
 	return "To go on, and pair what is in doubt in order as count would, plan and apply with " + onDoubtVariable +
 		`=position in the environment, or with on_doubt = "position" in the provider block or this resource.` + destroy
 }
 
-// record returns the planned on_doubt of a resource that sets none. It is "position" from
+// record returns the planned on_doubt of a resource that sets none, given the provider's.
+// It is "position" from
 // when the provider's setting settles a doubt until the keys next change, so that check
 // does not take that guess for knowledge. While arguments are unknown, so is the doubt.
-func (fallback onDoubt) record(stored cty.Value, known, doubted, keysChange bool) cty.Value {
+func (d onDoubt) record(stored cty.Value, known, doubted, keysChange bool) cty.Value {
 	switch {
-	case !known && (fallback == byPosition || !stored.IsNull()):
+	case !known && (d == byPosition || !stored.IsNull()):
 		return cty.UnknownVal(cty.String)
 	case doubted:
 		return cty.StringVal(string(byPosition))

@@ -97,7 +97,8 @@ func TestAccCountTakesTheProvidersWordOnADoubt(t *testing.T) {
 	acctest.Says(t, text, "Items were paired by position")
 	acctest.NeverSays(t, text, "hunter")
 
-	w.File("provider.tf", "").Env = append(w.Env, "KEYED_ON_DOUBT=guess")
+	w.File("provider.tf", "")
+	w.Env = append(w.Env, "KEYED_ON_DOUBT=guess")
 	w.Refuses("plan", `KEYED_ON_DOUBT is neither`)
 	w.Env = append(w.Env, "KEYED_ON_DOUBT=position")
 	w.Plan().Apply()

@@ -27,6 +27,10 @@ type changedFile struct {
 	example  []byte
 	edits    []udiff.Edit
 	appended []string
+	// moves counts the moved blocks in appended. A JSON file has jsonMoves and comments instead.
+	moves               int
+	jsonMoves, comments []string
+	isDeleted           bool
 }
 
 func (s fileSet) edit(file *config.File, e udiff.Edit) {
@@ -37,25 +41,56 @@ func (s fileSet) edit(file *config.File, e udiff.Edit) {
 	s[file.Path].edits = append(s[file.Path].edits, e)
 }
 
-// add appends text to a file of a module, which need not exist, and returns its path. It
-// picks another name if the file may not be edited, or if a .tofu file would hide it.
+func (s fileSet) delete(file *config.File) {
+	s[file.Path] = &changedFile{original: file.Source, isDeleted: true}
+}
+
+// add appends text to a file of a module, and returns its path.
 func (s fileSet) add(m *config.Module, name, text string) string {
-	path := filepath.Join(m.Dir, name)
-	stem := strings.TrimSuffix(path, ".tf")
-	for attempt := 2; s[path] == nil; attempt++ {
-		rivals := filter(slices.Concat(m.Files, m.Companions), func(f *config.File) bool { return f.Path == path || f.Path == stem+".tofu" })
-		switch {
-		case len(rivals) == 0:
-			s[path] = &changedFile{example: m.Files[0].Source}
-		case len(rivals) == 1 && rivals[0].Path == path && whyUneditable(m, rivals[0]) == "":
-			s[path] = &changedFile{original: rivals[0].Source, example: rivals[0].Source}
-		default:
-			stem = filepath.Join(m.Dir, fmt.Sprintf("%s_%d", strings.TrimRight(filepath.Base(stem), "_0123456789"), attempt))
-			path = stem + ".tf"
-		}
-	}
+	path := s.open(m, name)
 	s[path].appended = append(s[path].appended, text)
 	return path
+}
+
+// open returns the path of a file to append to, which need not exist. It picks another name
+// if the file may not be edited, or if a .tofu file would hide it.
+func (s fileSet) open(m *config.Module, name string) string {
+	stem, extension, _ := strings.Cut(name, ".")
+	for attempt := 2; ; attempt++ {
+		path := filepath.Join(m.Dir, name)
+		hider := filepath.Join(m.Dir, strings.Replace(name, ".tf", ".tofu", 1))
+		rivals := filter(slices.Concat(m.Files, m.Companions), func(f *config.File) bool { return f.Path == path || f.Path == hider })
+		switch {
+		case s[path] != nil && len(rivals) <= 1:
+			return path
+		case len(rivals) == 0:
+			s[path] = &changedFile{}
+			if len(m.Files) > 0 {
+				s[path].example = m.Files[0].Source
+			}
+			return path
+		case len(rivals) == 1 && rivals[0].Path == path && canAppendTo(m, rivals[0]):
+			s[path] = &changedFile{original: rivals[0].Source, example: rivals[0].Source}
+			return path
+		}
+		if name = fmt.Sprintf("%s_%d.%s", stem, attempt, extension); stem+"."+extension == overrideFile {
+			name = fmt.Sprintf("keyed_%d_override.tf", attempt)
+		}
+	}
+}
+
+func canAppendTo(m *config.Module, file *config.File) bool {
+	if file.IsJSON() {
+		return !file.IsLink && file.LinkedFrom == "" && slices.Contains(m.Files, file) && holdsOnlyMoves(file.Source)
+	}
+	return whyUneditable(m, file) == ""
+}
+
+func (s fileSet) moves() (total int) {
+	for _, f := range s {
+		total += f.moves
+	}
+	return total
 }
 
 func (s fileSet) changes() []edit.Change {
@@ -69,6 +104,11 @@ func (s fileSet) changes() []edit.Change {
 		}
 		for _, text := range f.appended {
 			after = edit.Append(after, string(edit.InLineEndsOf(f.example, text)))
+		}
+		if f.jsonMoves != nil {
+			after = edit.InLineEndsOf(f.example, f.withJSONMoves())
+		} else if f.isDeleted {
+			after = nil
 		}
 		changes = append(changes, edit.Change{Path: path, Before: f.original, After: after})
 	}

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -72,22 +73,25 @@ func shortName(b *config.Block) string {
 	}
 }
 
-var sizeAffixes = regexp.MustCompile(`^(len|length|num|number|count)_(of_)?|_(len|length|num|count)$`)
+var sizeAffixes = regexp.MustCompile(`^(len|length|num|number|count|size|n|total)(_of)?(_|$)|_(len|length|num|count)$`)
 
 // nameChoices returns what the family might be called, the best first.
 func nameChoices(f *facts.Family) []string {
-	first := f.Members[0]
-	names := facts.PlainNames(f.Size)
-	switch {
-	case f.List != nil:
-		return []string{nameIn(f.Module, f.List), shortName(first.Block)}
+	first, name := f.Members[0], ""
+	switch names := facts.PlainNames(f.Size); {
+	case f.Numbering != nil:
+		name = f.Numbering.Counts[0].Labels[1]
+	case f.List != nil || f.StandsFor != nil:
+		name = nameIn(f.Module, cmp.Or(f.List, f.StandsFor))
 	case len(names) > 1:
-		return []string{sizeAffixes.ReplaceAllString(names[len(names)-1], ""), shortName(first.Block)}
-	case first.SizeName != "":
-		return []string{sizeAffixes.ReplaceAllString(first.SizeName, ""), shortName(first.Block)}
+		name = sizeAffixes.ReplaceAllString(names[len(names)-1], "")
 	default:
-		return []string{shortName(first.Block)}
+		name = sizeAffixes.ReplaceAllString(first.SizeName, "")
 	}
+	if !hclsyntax.ValidIdentifier(name) {
+		return []string{shortName(first.Block), strings.Join(first.Labels, "_")}
+	}
+	return []string{name, shortName(first.Block), shortName(first.Block) + "_" + name}
 }
 
 // singular gives user for users. It leaves a word with no known plural ending as it is.

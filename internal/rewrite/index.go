@@ -2,7 +2,9 @@ package rewrite
 
 import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
@@ -18,6 +20,8 @@ func (c *conversion) indexReplacements(member *facts.Member, site facts.Site) []
 		lookup, _ := facts.LookupAround(site)
 		var number string
 		switch {
+		case c.To == decision.Fleet && !member.RunsAtDestroy(site):
+			return "each.value"
 		case how == facts.AsLookup && c.Reading.PicksFromPool(lookup):
 			return "each.key"
 		case !c.HasNames() && (how == facts.AsLabel || member.RunsAtDestroy(site)):
@@ -29,12 +33,28 @@ func (c *conversion) indexReplacements(member *facts.Member, site facts.Site) []
 			number = c.slots() + "[each.key]"
 		case !c.HasNames() && member.HasCount():
 			number = "each.value"
+		case c.Literal != nil && c.Paths == nil && !c.IsMap() && facts.PlainNames(c.List) != nil && member.HasCount():
+			number = "index(" + c.module.render(c.List) + ", each.value)"
 		default:
 			number = c.positions() + "[each.key]"
 		}
-		if !member.HasCount() && !inText && (how != facts.AsLookup || !lookup.IsPlain()) {
-			return "tostring(" + number + ")"
+		if !member.HasCount() && (how != facts.AsLookup || !lookup.IsPlain()) {
+			return asText(number, site)
 		}
 		return number
 	}})
+}
+
+// asText writes a number in place of a key, which was a string. Text and arithmetic convert
+// it by themselves.
+func asText(number string, site facts.Site) string {
+	switch parent := site.Parent(0).(type) {
+	case *hclsyntax.TemplateExpr:
+		return number
+	case *hclsyntax.BinaryOpExpr:
+		if parent.Op.Type == cty.Number {
+			return number
+		}
+	}
+	return "tostring(" + number + ")"
 }

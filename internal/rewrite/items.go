@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
@@ -13,26 +14,29 @@ import (
 // declareResource writes the keyed_count. With no items it has no instance, so that a
 // caller who does not use the list sees nothing new in the plan.
 func (c *conversion) declareResource() {
-	if c.HasNames() {
+	if c.To != decision.Numbers {
 		return
 	}
 	arguments := "items = " + c.items() + "\n"
-	if c.covers > 0 {
+	if c.covers > 0 && c.FixedSize() < 0 {
 		arguments = fmt.Sprintf("adopts = %d\n", c.covers) + arguments
 	}
 	if c.Reading.IsAnonymous {
 		arguments += "anonymous = true\n"
 	}
-	c.resource = "# Gives each item a key that it keeps when others are added or removed.\n" + c.keyedCount(c.name, arguments+c.checks(false))
+	c.declare("keyed_count", c.name, arguments+c.checks(false), "keyed_count gives each item a key that it keeps when others are added or removed.")
 	if checks := c.checks(true); checks != "" {
-		c.resource += "# Stops the plan if an edit would give an item another entry of these lists. It stands\n" +
-			"# apart so that blocks which do not read the lists do not depend on them.\n" +
-			c.keyedCount(c.module.resources.take(c.stem()+"_lists"), fmt.Sprintf("items = keyed_count.%s[0].keys\n%s", c.name, checks))
+		c.declare("keyed_count", c.module.resources.take(c.stem()+"_lists"), fmt.Sprintf("items = keyed_count.%s[0].keys\n%s", c.name, checks),
+			"This one only checks lists. It is apart so that blocks which do not read them do not depend on them.")
 	}
 }
 
-func (c *conversion) keyedCount(name, arguments string) string {
-	return fmt.Sprintf("resource \"keyed_count\" %q {\n%scount = %s > 0 ? 1 : 0\n\n%s}\n\n", name, c.providerArgument(), c.size(), arguments)
+// declare adds a resource of this provider. A keyed_count has an instance only while there are items.
+func (c *conversion) declare(kind, name, arguments, comment string) {
+	if kind == "keyed_count" {
+		arguments = "count = min(1, " + c.size() + ")\n" + arguments
+	}
+	c.resources = append(c.resources, declaredResource{comment, fmt.Sprintf("resource %q %q {\n%s%s}\n\n", kind, name, c.providerArgument(), arguments)})
 }
 
 // items writes the identity of each item.
@@ -83,7 +87,7 @@ func (c *conversion) byIndex(columns []facts.Column) string {
 		}
 		values = append(values, partsOf(entry, column.Parts, !column.IsRequired)...)
 	}
-	return fmt.Sprintf("[for %s in range(%s) : %s]", i, c.size(), tuple(values))
+	return fmt.Sprintf("[for %s in range(%s) : %s]", i, c.sizeWhenOn(), tuple(values))
 }
 
 // partsOf writes the parts of an entry. Many attributes, some optional, become one loop over
@@ -109,13 +113,15 @@ func orNull(value string, mayFail bool) string {
 	return value
 }
 
+// longestLine is how much of a collection is written on one line.
+const longestLine = 120
+
 // tuple writes several values as one, on one line if that is short.
 func tuple(values []string) string {
-	const longest = 70
 	switch line := strings.Join(values, ", "); {
 	case len(values) == 1:
 		return line
-	case len(line) <= longest:
+	case len(line) <= longestLine:
 		return "[" + line + "]"
 	}
 	return "[\n" + strings.Join(values, ",\n") + ",\n]"
@@ -129,11 +135,11 @@ func (c *conversion) checks(apart bool) string {
 		for _, column := range filter(columns, func(column facts.Column) bool { return column.AddsDependency == apart }) {
 			entries = append(entries, names.take(nameIn(c.Module, column.List))+" = "+value(column))
 		}
-		switch len(entries) {
-		case 0:
+		switch line := strings.Join(entries, ", "); {
+		case line == "":
 			return ""
-		case 1:
-			return argument + " = { " + entries[0] + " }\n"
+		case len(entries) == 1 || len(line) <= longestLine && !strings.Contains(line, "\n"):
+			return argument + " = { " + line + " }\n"
 		}
 		return argument + " = {\n" + strings.Join(entries, "\n") + "\n}\n"
 	}

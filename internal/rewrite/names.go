@@ -22,10 +22,10 @@ func (c *conversion) list() string {
 	if c.IsMap() {
 		empty = "{}"
 	}
-	if len(c.Widest[0].Conditions) == 0 {
+	if len(c.Widest[0].Conditions) == 0 || c.Literal != nil {
 		return list
 	}
-	return c.local("list", func() string {
+	return c.keptLocal("list", func() string {
 		whenOn := func(on, off string) string {
 			return fmt.Sprintf("%s ? %s : %s", c.unmarked(c.size()+" > 0", c.Size), on, off)
 		}
@@ -46,6 +46,7 @@ func (c *conversion) list() string {
 
 func (c *conversion) function(name string) string {
 	c.module.usesProvider = true
+	c.module.needs(providerFunctions)
 	return "provider::" + c.module.providerName() + "::" + name
 }
 
@@ -67,13 +68,26 @@ func (c *conversion) itemsByKey() string {
 	}, c.name, c.name+"_by_key")
 }
 
-func (c *conversion) namesInOrder() string {
+// isSet reports whether the family's items are literal strings, so that toset gives its keys.
+func (c *conversion) isSet() bool {
+	return c.Literal != nil && c.Paths == nil && !c.IsMap() && !c.HasNumbers
+}
+
+func (c *conversion) positionsOfNames() string {
+	return "{ for i, key in " + c.keys() + " : key => i }"
+}
+
+func (c *conversion) keysInOrder() string {
 	item, paths := c.itemName(), c.Paths
 	switch {
+	case c.IsMap():
+		return "keys(" + c.list() + ")"
+	case c.To == decision.Plain && len(paths) == 0 && c.HasNumbers:
+		return `formatlist("%s", ` + c.list() + ")"
 	case c.To == decision.Plain && len(paths) == 0:
 		return c.list()
 	case c.To == decision.Plain:
-		return fmt.Sprintf("[for %s in %s : %s]", item, c.list(), c.keyOf(item))
+		return fmt.Sprintf("[for %s in %s : %s]", item, c.list(), c.textOfKey(item))
 	case c.HasSecrets && len(paths) == 1:
 		return fmt.Sprintf("%s(%s[*].%s)", c.function("stable_keys"), c.list(), paths[0])
 	case c.HasSecrets:
@@ -104,6 +118,14 @@ func (c *conversion) spec() string {
 	}
 }
 
+// textOfKey is keyOf, as a string even if the attribute is a number.
+func (c *conversion) textOfKey(item string) string {
+	if c.HasNumbers && len(c.Paths) == 1 {
+		return "tostring(" + c.keyOf(item) + ")"
+	}
+	return c.keyOf(item)
+}
+
 // keyOf writes an item's key without the provider.
 func (c *conversion) keyOf(item string) string {
 	switch paths := c.Paths; len(paths) {
@@ -126,6 +148,9 @@ func (c *conversion) itemReplacements(member *facts.Member, site facts.Site) []r
 		if member.HasCount() || member.Leader == nil {
 			return "each.value"
 		}
+		if c.isSet() {
+			return "each.key"
+		}
 		return c.itemsByKey() + "[each.key]"
 	}
 	switch {
@@ -146,14 +171,13 @@ func (c *conversion) slots() string {
 	if c.To == decision.Plain {
 		return c.positions()
 	}
-	return c.local("slots", func() string {
+	return c.keptLocal("slots", func() string {
 		c.slotsName = c.name
 		count, result := "", "keyed_slots."+c.name+".slots"
 		if c.SometimesEmpty {
-			count, result = "count = length("+c.keys()+") > 0 ? 1 : 0\n\n", "try(keyed_slots."+c.name+"[0].slots, {})"
+			count, result = "count = length("+c.keys()+") > 0 ? 1 : 0\n", "try(keyed_slots."+c.name+"[0].slots, {})"
 		}
-		c.resource = fmt.Sprintf("# Gives each item a number that it keeps when others are added or removed.\nresource \"keyed_slots\" %q {\n%s%skeys = %s\n}\n\n",
-			c.name, c.providerArgument(), count, c.keys())
+		c.declare("keyed_slots", c.name, count+"keys = "+c.keys()+"\n", "keyed_slots gives each item a number that it keeps when others are added or removed.")
 		return result
 	}, c.stem()+"_slots")
 }

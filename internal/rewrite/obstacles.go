@@ -15,7 +15,10 @@ import (
 
 // Obstacles are what in the source rules a scheme out, by family. Each completes the
 // sentence "It is left because ...".
-type Obstacles struct{ ToAny, ToNames reasons }
+type Obstacles struct {
+	// ToNames rules out any names, and ToPlannedNames those that depend on the inputs.
+	ToAny, ToNames, ToPlannedNames reasons
+}
 
 type reasons map[facts.FamilyID]string
 
@@ -23,36 +26,58 @@ type reasons map[facts.FamilyID]string
 func (r reasons) add(f *facts.Family, reason string) { r[f.ID()] = cmp.Or(r[f.ID()], reason) }
 
 // FindObstacles finds what keeps a family from being converted everywhere.
-func FindObstacles(tree *facts.Tree) Obstacles {
-	o := Obstacles{reasons{}, reasons{}}
-	for _, f := range tree.Families() {
-		o.ToAny.add(f, ownObstacle(f))
-		o.ToNames.add(f, ownObstacleToNames(f))
-	}
-	for _, target := range importTargets(tree) {
-		o.ToNames.add(target.member.Family, "an import block names one of its instances")
-		if why := whyUneditable(target.module.Module, target.file); why != "" {
-			o.ToAny.add(target.member.Family, "an import block names it in "+why)
-		}
-		if target.isComputed && target.member.HasCount() {
-			o.ToAny.add(target.member.Family, "an import block in "+target.file.Path+
-				" computes its index, and cannot turn that into a key. Apply the import, and delete the block")
-		}
-	}
-	for _, m := range filter(tree.Modules, func(m *facts.Module) bool { return len(m.Families()) > 0 }) {
-		for _, file := range slices.Concat(m.Files, m.Companions) {
-			o.findIn(m, file, file.Body.Blocks)
-		}
-		for _, test := range m.Tests {
-			o.findIn(m, test.File, test.Blocks)
+func FindObstacles(trees ...*facts.Tree) Obstacles {
+	o, seen := Obstacles{reasons{}, reasons{}, reasons{}}, map[*facts.Module]bool{}
+	for _, tree := range trees {
+		for _, m := range filter(tree.Modules, func(m *facts.Module) bool { return !seen[m] }) {
+			seen[m] = true
+			o.findInModule(m)
+			for _, target := range fixedAddresses(tree, m) {
+				o.findInAddress(m, target)
+			}
 		}
 	}
 	return o
 }
 
+func (o Obstacles) findInModule(m *facts.Module) {
+	if len(m.Families()) == 0 {
+		return
+	}
+	shared := moduleObstacle(m)
+	for _, f := range m.Families() {
+		o.ToAny.add(f, cmp.Or(shared, ownObstacle(f)))
+		o.ToNames.add(f, ownObstacleToNames(f))
+	}
+	for _, file := range slices.Concat(m.Files, m.Companions) {
+		o.findIn(m, file, file.Body.Blocks)
+	}
+	for _, test := range m.Tests {
+		o.findIn(m, test.File, test.Blocks)
+	}
+}
+
+func (o Obstacles) findInAddress(m *facts.Module, target fixedAddress) {
+	f := target.member.Family
+	if f.NamingCalls != nil {
+		return // Its keys stay.
+	}
+	o.ToPlannedNames.add(f, target.what+" in "+target.file.Path+" names one of its instances")
+	if why := whyUneditable(m.Module, target.file); why != "" {
+		o.ToAny.add(f, target.what+" names it in "+why)
+	}
+	if target.isComputed && target.member.HasCount() {
+		o.ToAny.add(f, target.what+" in "+target.file.Path+" computes its index, and cannot turn that into a key. Apply the import, and delete the block")
+	} else if target.isComputed {
+		o.ToNames.add(f, target.what+" in "+target.file.Path+" computes its key")
+	}
+}
+
 // CanConvert returns a test for whether the source lets a block be converted.
 func CanConvert(source *config.Tree) func(address.Address) bool {
-	tree := sync.OnceValue(func() *facts.Tree { return facts.OfDeployedTree(source) })
+	tree := sync.OnceValue(func() *facts.Tree {
+		return facts.OfTrees([]*config.Tree{source}, facts.Scope{Deployed: []*config.Tree{source}})[0]
+	})
 	obstacles := sync.OnceValue(func() Obstacles { return FindObstacles(tree()) })
 	return func(at address.Address) bool {
 		f := tree().FamilyAt(at)
@@ -64,25 +89,36 @@ func CanConvert(source *config.Tree) func(address.Address) bool {
 // Otherwise it returns "".
 func whyUneditable(m *config.Module, file *config.File) string {
 	switch {
-	case !slices.Contains(m.Files, file):
-		return file.Path + ", which is a test or is for the other CLI. Move that file away, run fix, and update it by hand"
+	case slices.Contains(m.Companions, file):
+		return file.Path + ", which is for the other CLI or for one Terragrunt unit. Move that file away, run fix, and update it by hand"
 	case file.IsJSON():
 		return file.Path + ", which is JSON"
 	case file.IsOverride():
 		return file.Path + ", which is an override file"
 	case file.IsLink:
 		return file.Path + ", which is a link that other modules may share"
+	case file.LinkedFrom != "":
+		return file.Path + ", which " + file.LinkedFrom + " is a link to. That module would not get the moves"
 	default:
 		return ""
 	}
 }
 
+// moduleObstacle is one for all of a module's families.
+func moduleObstacle(m *facts.Module) string {
+	switch {
+	case slices.ContainsFunc(m.Calls, func(call *config.Call) bool { return call.Downloaded && call.HasComputedSource() }):
+		return "its module's source is built from a variable, and is not a local folder. Run fix --no-plan in that module's own source"
+	case slices.ContainsFunc(m.Calls, func(call *config.Call) bool { return call.Downloaded }):
+		return "its module comes from a registry or a repository, so a change here would not last. Run fix --no-plan in that module's own source"
+	}
+	return providerObstacle(m.Module)
+}
+
 func ownObstacle(f *facts.Family) string {
 	switch {
-	case slices.ContainsFunc(f.Module.Calls, func(call *config.Call) bool { return call.Downloaded && call.HasComputedSource() }):
-		return "its module's source is built from a variable, and is not a local folder. Run fix --no-plan in that module's own source"
-	case slices.ContainsFunc(f.Module.Calls, func(call *config.Call) bool { return call.Downloaded }):
-		return "its module comes from a registry or a repository, so a change here would not last. Run fix --no-plan in that module's own source"
+	case f.IsConverted():
+		return convertedObstacle(f)
 	case f.Size == nil:
 		return "its keys are made from positions, but may not be just 0, 1, 2 and so on. Key it by hand, and run migrate"
 	}
@@ -99,8 +135,10 @@ func ownObstacle(f *facts.Family) string {
 			}
 		}
 	}
-	_, obstacle := findProviderPlace(f.Module.Module)
-	return obstacle
+	if f.IsFleet {
+		return fleetObstacle(f)
+	}
+	return ""
 }
 
 func ownObstacleToNames(f *facts.Family) string {
@@ -108,7 +146,7 @@ func ownObstacleToNames(f *facts.Family) string {
 		return "it does not count over just one list"
 	}
 	for _, member := range f.Members {
-		if !member.HasCount() && !member.IndexKeyed.HoldsItems && !member.Follows() {
+		if member.IndexKeyed != nil && !member.IndexKeyed.HoldsItems && !member.Follows() {
 			return "the for_each of " + member.Address + " holds something other than the list's items"
 		}
 		if slices.ContainsFunc(member.Indexes, member.RunsAtDestroy) {
@@ -142,7 +180,11 @@ func (o Obstacles) findIn(m *facts.Module, file *config.File, blocks []*hclsynta
 			if other := m.MemberFor(m.BlockIn(lookup.Collection)); !ok || !lookup.IsPlain() || other == nil || other.Family != own.Family {
 				o.ToAny.add(own.Family, own.Address+" has replace_triggered_by on the same index of a block over another list")
 			}
-		case target == nil || isUnaffected(site):
+		case target == nil || isUnaffected(site) || target.Family.NamingCalls != nil:
+		case target.Family.Numbering != nil:
+			if len(site.Steps) > 0 {
+				o.ToNames.add(target.Family, fmt.Sprintf("%s, line %d, names one of its instances by number", file.Path, site.SrcRange.Start.Line))
+			}
 		case uneditable != "":
 			o.ToAny.add(target.Family, target.Address+" is referred to in "+uneditable)
 		case site.IsFixedTrigger():
@@ -160,6 +202,9 @@ func (o Obstacles) findIn(m *facts.Module, file *config.File, blocks []*hclsynta
 func isUnaffected(site facts.Site) bool {
 	argument, _ := site.Argument()
 	around, hasSteps := site.TopLevel().Type, len(site.Steps) > 0
+	if config.IsTest(site.SrcRange.Filename) && slices.Contains(addressArguments, argument) {
+		return true // See fixedAddresses.
+	}
 	switch parent := site.Parent(0).(type) {
 	case *hclsyntax.FunctionCallExpr:
 		return parent.Name == "length" && !hasSteps

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
@@ -79,7 +80,14 @@ func (r reference) instanceAt(index config.Expression) string {
 	if r.isOwnIndex(index) {
 		return r.target.Address + "[each.key]"
 	}
-	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keys(), r.module.renderRange(index.Range(), r.index))
+	return r.instanceAtPosition(r.module.renderRange(index.Range(), r.index))
+}
+
+func (r reference) instanceAtPosition(position string) string {
+	if r.To == decision.Fleet {
+		return r.target.Address + "[" + position + "]"
+	}
+	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keys(), position)
 }
 
 func (r reference) instanceAtLiteral(index hcl.TraverseIndex) string {
@@ -92,11 +100,11 @@ func (r reference) instanceAtLiteral(index hcl.TraverseIndex) string {
 	}
 	// Older CLIs make try unknown if anything that it refers to is. With a computed
 	// key that would be the whole block, so the lookup goes through a local.
-	if r.site.InCallTo("try", "can") {
-		list := r.local("instances of "+r.target.Address, r.instances, shortName(r.target.Block)+"_instances")
+	if r.site.InCallTo("try", "can") && r.To != decision.Fleet {
+		list := r.keptLocal("instances of "+r.target.Address, r.instances, shortName(r.target.Block)+"_instances")
 		return list + "[" + position + "]"
 	}
-	return fmt.Sprintf("%s[%s[%s]]", r.target.Address, r.keys(), position)
+	return r.instanceAtPosition(position)
 }
 
 func literalText(index hcl.TraverseIndex) string {

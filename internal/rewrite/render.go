@@ -19,26 +19,20 @@ type replacement struct {
 	text func() string
 }
 
-// editsIn returns the edits between two offsets of a file. Where one replacement
+// editsIn returns the edits in a range, counting from its start: those to its references, and
+// the others that are given. Where one replacement
 // contains another, only the outer one is made. It rewrites the inner text itself.
 //
 // index is empty for text that stays in its block. For text that is copied out of its
 // block, index is what to write in place of count.index.
-func (m *moduleRewrite) editsIn(file *config.File, start, end int, index string) []udiff.Edit {
-	var found []replacement
+func (m *moduleRewrite) editsIn(within hcl.Range, index string, others []replacement) []udiff.Edit {
+	start, end, found := within.Start.Byte, within.End.Byte, slices.Clone(others)
 	add := func(choices ...replacement) {
 		if i := slices.IndexFunc(choices, func(r replacement) bool { return start <= r.Start.Byte && r.End.Byte <= end }); i >= 0 {
 			found = append(found, choices[i])
 		}
 	}
-	if start == 0 && end == len(file.Source) {
-		for _, c := range m.conversions {
-			for _, member := range filter(c.Members, func(member *facts.Member) bool { return member.File == file }) {
-				add(c.repeatReplacement(member))
-			}
-		}
-	}
-	for _, site := range m.SitesIn(hcl.Range{Filename: file.Path, Start: hcl.Pos{Byte: start}, End: hcl.Pos{Byte: end}}) {
+	for _, site := range m.SitesIn(within) {
 		add(m.replacementsFor(site, index)...)
 	}
 	slices.SortStableFunc(found, func(a, b replacement) int {
@@ -79,7 +73,7 @@ func (m *moduleRewrite) replacementsFor(site facts.Site, index string) []replace
 }
 
 func (m *moduleRewrite) renderRange(r hcl.Range, index string) string {
-	return splice(m.TextAt(r), m.editsIn(m.FileOf(r), r.Start.Byte, r.End.Byte, index))
+	return splice(m.TextAt(r), m.editsIn(r, index, nil))
 }
 
 func (m *moduleRewrite) renderWithIndex(e config.Expression, index string) string {

@@ -33,23 +33,28 @@ type choice struct {
 // Each archive has a configuration, and under want/ the files that change and a report.
 func TestArchives(t *testing.T) {
 	configtest.Golden(t, func(t *testing.T, source *config.Tree) (files []txtar.File) {
-		tree := facts.OfTree(source)
-		if _, err := os.Stat("terraform.tfstate"); err == nil {
-			tree = facts.OfDeployedTree(source)
+		scope := facts.Scope{Numbered: true, Named: true}
+		if exists("terraform.tfstate") {
+			scope.Deployed = []*config.Tree{source}
 		}
-		decisions, options := decide(t, tree)
-		result, err := rewrite.Rewrite(decisions, options)
+		root := decide(t, facts.OfTrees([]*config.Tree{source}, scope)[0])
+		result, err := rewrite.Rewrite([]rewrite.Root{root}, rewrite.Options{UpTo: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, change := range result.Changes {
 			files = append(files, txtar.File{Name: change.Path, Data: change.After})
 		}
-		return append(files, txtar.File{Name: "report", Data: []byte(report(decisions, result))})
+		return append(files, txtar.File{Name: "report", Data: []byte(report(root.Set, result))})
 	})
 }
 
-func decide(t *testing.T, tree *facts.Tree) (decision.Set, rewrite.Options) {
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func decide(t *testing.T, tree *facts.Tree) (root rewrite.Root) {
 	choices := map[string]choice{}
 	if text, err := os.ReadFile("decisions.json"); err == nil {
 		if err := json.Unmarshal(text, &choices); err != nil {
@@ -57,26 +62,27 @@ func decide(t *testing.T, tree *facts.Tree) (decision.Set, rewrite.Options) {
 		}
 	}
 	var all []decision.Decision
-	obstacles, options := rewrite.FindObstacles(tree), rewrite.Options{UpTo: 1}
+	obstacles := rewrite.FindObstacles(tree)
 	for _, f := range tree.Families() {
 		c := choices[f.ID().Block]
 		c.Family, c.To = f, cmp.Or(c.To, decision.Numbers)
 		if why := obstacles.ToAny[f.ID()]; why != "" {
 			c.Decision = c.Refused(why)
-		} else if why := obstacles.ToNames[f.ID()]; why != "" && c.HasNames() {
+		} else if why := cmp.Or(obstacles.ToNames[f.ID()], obstacles.ToPlannedNames[f.ID()]); why != "" && c.HasNames() {
 			c.Decision = c.Refused(why)
 		} else if c.Decision = c.With(c.Hints); c.Reading.Refusal != "" && !c.HasNames() {
 			c.Decision = c.Refused(c.Reading.Refusal)
 		}
 		all = append(all, c.Decision)
 		for _, from := range slices.Sorted(maps.Keys(c.Moves)) {
-			options.Moves = append(options.Moves, address.Move{From: parse(t, from), To: parse(t, c.Moves[from])})
+			root.Moves = append(root.Moves, address.Move{From: parse(t, from), To: parse(t, c.Moves[from])})
 		}
 		if c.Slots != nil {
-			options.Slots = append(options.Slots, rewrite.SlotsImport{Family: f.ID(), Indexes: c.Slots})
+			root.Slots = append(root.Slots, rewrite.SlotsImport{Family: f.ID(), Indexes: c.Slots})
 		}
 	}
-	return decision.NewSet(tree, all), options
+	root.Set = decision.NewSet(tree, all)
+	return root
 }
 
 func parse(t *testing.T, text string) address.Address {
@@ -101,5 +107,5 @@ func report(decisions decision.Set, result rewrite.Result) string {
 			fmt.Fprintf(&text, "%s:%d: %s\n", finding.File, finding.Line, finding.Message)
 		}
 	}
-	return text.String()
+	return text.String() + strings.Join(result.Notes, "\n")
 }

@@ -23,6 +23,9 @@ type Stack struct {
 	// Progress is told of each slow step as it starts, and Notice of anything else that
 	// is not part of the result.
 	Progress, Notice func(string)
+
+	// module is the root module's folder, if that is not Dir.
+	module string
 }
 
 // At returns the stack that a CLI run in a folder would use. program is the CLI that the
@@ -42,8 +45,10 @@ func At(dir, program string, args []string) Stack {
 	return s
 }
 
+const lockFile = ".terraform.lock.hcl"
+
 // LockFile is where init records the providers that it chose.
-func (s Stack) LockFile() string { return filepath.Join(s.Dir, ".terraform.lock.hcl") }
+func (s Stack) LockFile() string { return filepath.Join(s.Dir, lockFile) }
 
 // Locks reports whether the lock file has some text in it.
 func (s Stack) Locks(text string) bool {
@@ -53,7 +58,7 @@ func (s Stack) Locks(text string) bool {
 
 // FolderDialect guesses the CLI from the folder's files.
 func (s Stack) FolderDialect() config.Dialect {
-	names, _ := config.FileNames(s.Dir)
+	names, _ := config.FileNames(cmp.Or(s.module, s.Dir))
 	hasOwnFiles := slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, ".tofu") })
 	if s.Locks("registry.opentofu.org") || hasOwnFiles && !s.Locks("registry.terraform.io") {
 		return config.OpenTofu
@@ -71,8 +76,11 @@ func (s Stack) Dialect(ctx context.Context) config.Dialect {
 
 // Source loads the configuration. It is nil if that fails, since a plan is enough without it.
 func (s Stack) Source(dialect config.Dialect) *config.Tree {
-	source, _ := config.Load(s.Dir, dialect)
-	return source
+	sources, err := config.LoadAll([]config.Root{s.Root()}, dialect)
+	if err != nil {
+		return nil
+	}
+	return sources[0]
 }
 
 // Plan makes a plan. task says what for.

@@ -14,7 +14,11 @@ import (
 // Init installs the providers that are missing. It upgrades nothing, fetches no
 // module, and leaves the backend as it was set up.
 func (c CLI) Init(ctx context.Context) error {
-	_, err := c.output(ctx, "init", "-input=false", "-no-color", "-backend=false", "-get=false")
+	command := []string{"init", "-input=false", "-no-color"}
+	if !c.IsTerragrunt() { // That sets the backend up itself, in a fresh copy of the code.
+		command = append(command, "-backend=false", "-get=false")
+	}
+	_, err := c.output(ctx, command...)
 	return err
 }
 
@@ -37,7 +41,11 @@ func (c CLI) Validate(ctx context.Context) error {
 
 // Workspaces lists the workspaces of the backend.
 func (c CLI) Workspaces(ctx context.Context) (names []string, _ error) {
-	list, err := c.output(ctx, "workspace", "list", "-no-color")
+	command := []string{"workspace", "list", "-no-color"}
+	if c.IsTerragrunt() {
+		command = append([]string{"run", "--"}, command...)
+	}
+	list, err := c.output(ctx, command...)
 	if errors.Is(err, errNoWorkspaces) {
 		return []string{c.Workspace}, nil // Such a backend has just the one.
 	}
@@ -50,10 +58,27 @@ func (c CLI) Workspaces(ctx context.Context) (names []string, _ error) {
 	return names, err
 }
 
+// IsTerragrunt reports whether the CLI runs through Terragrunt.
+func (c CLI) IsTerragrunt() bool { return strings.HasPrefix(c.Name(), "terragrunt") }
+
+// RenderedSource asks Terragrunt for terraform.source. It is empty if there is none.
+func (c CLI) RenderedSource(ctx context.Context) (string, error) {
+	var printed bytes.Buffer
+	var rendered struct{ Terraform struct{ Source string } }
+	err := c.run(ctx, &printed, "render", "--json")
+	if err == nil && json.Unmarshal(printed.Bytes(), &rendered) != nil {
+		err = message.Error("terragrunt render did not print the configuration.", "Upgrade Terragrunt, or write terraform.source as a plain path.")
+	}
+	return rendered.Terraform.Source, err
+}
+
+// PullState returns the state, which is empty if there is none.
+func (c CLI) PullState(ctx context.Context) ([]byte, error) { return c.output(ctx, "state", "pull") }
+
 // StateVersion returns the serial and lineage that identify the current version of the
 // state. The lineage is empty if there is no state.
 func (c CLI) StateVersion(ctx context.Context) (serial uint64, lineage string, err error) {
-	pulled, err := c.output(ctx, "state", "pull")
+	pulled, err := c.PullState(ctx)
 	var state struct {
 		Serial  uint64
 		Lineage string

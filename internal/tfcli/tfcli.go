@@ -74,7 +74,11 @@ func (c CLI) Identify(ctx context.Context) (_ config.Dialect, known bool) {
 		}
 	}
 	var version bytes.Buffer
-	_ = c.run(ctx, &version, "version") // A wrapper may not pass that on.
+	command := []string{"version"}
+	if c.IsTerragrunt() {
+		command = []string{"run", "--no-auto-init", "--", "version"}
+	}
+	_ = c.run(ctx, &version, command...) // A wrapper may not pass that on.
 	if strings.Contains(version.String(), "OpenTofu v") {
 		return config.OpenTofu, true
 	}
@@ -132,7 +136,9 @@ func (c CLI) run(ctx context.Context, stdout io.Writer, args ...string) error {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, c.Path, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, stdout, &stderr
-	cmd.Env = append(cmd.Environ(), c.environment...)
+	if cmd.Env = append(cmd.Environ(), c.environment...); c.IsTerragrunt() {
+		cmd.Env = append(cmd.Env, "TG_TF_FORWARD_STDOUT=true") // Or it would log the output.
+	}
 	done := interruptOnce(ctx, cmd)
 	err := cmd.Run()
 	done()

@@ -1,14 +1,14 @@
 variable "names" { default = ["cat", "ben", "ann"] }
 
+# keyed_slots gives each item a number that it keeps when others are added or removed.
+resource "keyed_slots" "names" {
+  keys = local.name_keys
+}
+
 locals {
   names      = provider::keyed::keyed_set(var.names)
   name_keys  = provider::keyed::stable_keys(var.names)
   name_slots = keyed_slots.names.slots
-}
-
-# Gives each item a number that it keeps when others are added or removed.
-resource "keyed_slots" "names" {
-  keys = local.name_keys
 }
 
 resource "terraform_data" "subnet" {

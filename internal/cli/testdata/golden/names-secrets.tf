@@ -2,15 +2,12 @@ variable "names" { default = ["cat", "ben", "ann"] }
 
 locals {
   accounts = [for name in var.names : { name = name, password = sensitive("hunter-${length(name)}") }]
-}
 
-locals {
-  accounts_by_key = zipmap(local.account_keys, local.accounts)
-  account_keys    = provider::keyed::stable_keys(local.accounts[*].name)
+  account_keys = provider::keyed::stable_keys(local.accounts[*].name)
 }
 
 resource "terraform_data" "account" {
-  for_each         = local.accounts_by_key
+  for_each         = zipmap(local.account_keys, local.accounts)
   triggers_replace = [each.value.name, each.value.password]
 }
 

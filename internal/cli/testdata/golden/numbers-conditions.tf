@@ -11,20 +11,18 @@ variable "extras" {
 
 locals {
   user_count = var.create ? length(var.names) : 0
+
+  name_positions  = try(keyed_count.names[0].positions, {})
+  name_keys       = try(keyed_count.names[0].keys, formatlist("%d", range(32)))
+  extra_positions = try(keyed_count.extras[0].positions, {})
 }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "names" {
-  count = local.user_count > 0 ? 1 : 0
-
-  adopts    = 32
+  count     = min(1, local.user_count)
+  adopts    = 3
   items     = sensitive(var.names)
   anonymous = true
-}
-
-locals {
-  name_positions = try(keyed_count.names[0].positions, {})
-  name_keys      = try(keyed_count.names[0].keys, formatlist("%d", range(32)))
 }
 
 # One for each name.
@@ -47,18 +45,10 @@ resource "terraform_data" "audit" {
   input    = var.names[each.value]
 }
 
-# Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "extras" {
-  count = local.extra_count > 0 ? 1 : 0
-
-  adopts    = 32
+  count     = min(1, var.extras == null ? 0 : length(var.extras))
   items     = sensitive(var.extras)
   anonymous = true
-}
-
-locals {
-  extra_count     = var.extras == null ? 0 : length(var.extras)
-  extra_positions = try(keyed_count.extras[0].positions, {})
 }
 
 resource "terraform_data" "extra" {

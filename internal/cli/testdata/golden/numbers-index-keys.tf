@@ -1,10 +1,9 @@
 variable "names" { default = ["ann", "ben", "cat"] }
 variable "create" { default = true }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "names" {
-  count = length(var.names) > 0 ? 1 : 0
-
+  count = min(1, length(var.names))
   items = var.names
 }
 

@@ -2,9 +2,7 @@ terraform {
   required_version = ">= 1.5"
 
   required_providers {
-    keyed = {
-      source = "keyedtf/keyed"
-    }
+    keyed = { source = "keyedtf/keyed", version = ">= 0.1.0" }
   }
 }
 
@@ -12,23 +10,20 @@ variable "names" { default = ["ann", "ben", "cat"] }
 
 locals {
   name_positions = "taken"
+
+  all_name_positions = try(keyed_count.names[0].positions, {})
 }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "names" {
-  count = length(var.names) > 0 ? 1 : 0
-
-  adopts    = 32
+  count     = min(1, length(var.names))
+  adopts    = 3
   items     = sensitive(var.names)
   anonymous = true
 }
 
-locals {
-  name_positions_2 = try(keyed_count.names[0].positions, {})
-}
-
 resource "terraform_data" "user" {
-  for_each = local.name_positions_2
+  for_each = local.all_name_positions
   input    = var.names[each.value]
 
   connection {
@@ -44,7 +39,7 @@ resource "terraform_data" "user" {
 }
 
 resource "terraform_data" "session" {
-  for_each   = local.name_positions_2
+  for_each   = local.all_name_positions
   depends_on = [terraform_data.user]
 
   provisioner "local-exec" {

@@ -7,21 +7,19 @@ locals {
   sizes    = [for name in var.names : var.sizes[name]]
   titles   = []
   disk_ids = [for key in local.disk_keys : terraform_data.disk[key].id if contains(keys(terraform_data.disk), key)]
+
+  disk_positions    = try(keyed_count.disk[0].positions, {})
+  disk_keys         = try(keyed_count.disk[0].keys, formatlist("%d", range(32)))
+  gateway_positions = try(keyed_count.gateway[0].positions, {})
 }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "disk" {
-  count = max(length(var.names), length(local.sizes)) > 0 ? 1 : 0
-
-  adopts   = 32
+  count    = min(1, max(length(var.names), length(local.sizes)))
+  adopts   = 3
   items    = [for i in range(max(length(var.names), length(local.sizes))) : [try(var.names[i], null), local.sizes[i]]]
   parallel = { titles = [for i in range(max(length(var.names), length(local.sizes))) : try(local.titles[i], null)] }
   pools    = { zones = var.zones }
-}
-
-locals {
-  disk_positions = try(keyed_count.disk[0].positions, {})
-  disk_keys      = try(keyed_count.disk[0].keys, formatlist("%d", range(32)))
 }
 
 resource "terraform_data" "disk" {
@@ -41,17 +39,10 @@ resource "terraform_data" "mount" {
   triggers_replace = local.disk_ids[each.value]
 }
 
-# Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "gateway" {
-  count = local.gateway_count > 0 ? 1 : 0
-
-  adopts = 32
-  items  = [for i in range(local.gateway_count) : try(var.names[i], null)]
-}
-
-locals {
-  gateway_count     = var.shared ? 1 : length(var.names)
-  gateway_positions = try(keyed_count.gateway[0].positions, {})
+  count  = min(1, var.shared ? 1 : length(var.names))
+  adopts = 3
+  items  = [for i in range(var.shared ? 1 : length(var.names)) : try(var.names[i], null)]
 }
 
 resource "terraform_data" "gateway" {

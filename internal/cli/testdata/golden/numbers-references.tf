@@ -1,11 +1,10 @@
 variable "names" { default = ["k", "j", "i", "h", "g", "f", "e", "d", "c", "b", "a"] }
 variable "chosen" { default = 2 }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "names" {
-  count = length(var.names) > 0 ? 1 : 0
-
-  adopts    = 32
+  count     = min(1, length(var.names))
+  adopts    = 11
   items     = sensitive(var.names)
   anonymous = true
 }

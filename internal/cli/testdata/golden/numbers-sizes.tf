@@ -7,22 +7,22 @@ locals {
   ids      = [for name in var.names : terraform_data.source[name].id]
   everyone = concat(var.names, var.guests)
   quotas   = { for name in var.names : name => length(name) }
+
+  id_positions    = try(keyed_count.ids[0].positions, {})
+  seat_positions  = try(keyed_count.seat[0].positions, {})
+  grant_positions = try(keyed_count.grant[0].positions, {})
+  quota_positions = try(keyed_count.quotas[0].positions, {})
 }
 
 resource "terraform_data" "source" {
   for_each = toset(var.names)
 }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "ids" {
-  count = var.number_of_ids > 0 ? 1 : 0
-
-  adopts = 32
+  count  = min(1, var.number_of_ids)
+  adopts = 3
   items  = [for i in range(var.number_of_ids) : local.ids[i]]
-}
-
-locals {
-  id_positions = try(keyed_count.ids[0].positions, {})
 }
 
 resource "terraform_data" "attachment" {
@@ -30,17 +30,10 @@ resource "terraform_data" "attachment" {
   triggers_replace = local.ids[each.value]
 }
 
-# Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "seat" {
-  count = local.seat_count > 0 ? 1 : 0
-
-  adopts = 32
-  items  = [for i in range(local.seat_count) : local.everyone[i]]
-}
-
-locals {
-  seat_count     = length(var.names) + length(var.guests)
-  seat_positions = try(keyed_count.seat[0].positions, {})
+  count  = min(1, length(var.names) + length(var.guests))
+  adopts = 4
+  items  = [for i in range(length(var.names) + length(var.guests)) : local.everyone[i]]
 }
 
 resource "terraform_data" "seat" {
@@ -48,20 +41,10 @@ resource "terraform_data" "seat" {
   triggers_replace = local.everyone[each.value]
 }
 
-# Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "grant" {
-  count = local.grant_count > 0 ? 1 : 0
-
-  adopts = 32
-  items = [for i in range(local.grant_count) : [
-    var.names[floor(i / length(var.roles))],
-    var.roles[i % length(var.roles)],
-  ]]
-}
-
-locals {
-  grant_count     = length(var.names) * length(var.roles)
-  grant_positions = try(keyed_count.grant[0].positions, {})
+  count  = min(1, length(var.names) * length(var.roles))
+  adopts = 6
+  items  = [for i in range(length(var.names) * length(var.roles)) : [var.names[floor(i / length(var.roles))], var.roles[i % length(var.roles)]]]
 }
 
 resource "terraform_data" "grant" {
@@ -69,16 +52,10 @@ resource "terraform_data" "grant" {
   triggers_replace = [var.names[floor(each.value / length(var.roles))], var.roles[each.value % length(var.roles)]]
 }
 
-# Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "quotas" {
-  count = length(local.quotas) > 0 ? 1 : 0
-
-  adopts = 32
+  count  = min(1, length(local.quotas))
+  adopts = 3
   items  = keys(local.quotas)
-}
-
-locals {
-  quota_positions = try(keyed_count.quotas[0].positions, {})
 }
 
 resource "terraform_data" "quota" {

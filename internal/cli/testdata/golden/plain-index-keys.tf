@@ -3,8 +3,7 @@ variable "users" {
 }
 
 locals {
-  users     = { for user in var.users : user.name => user }
-  user_keys = [for user in var.users : user.name]
+  users = { for user in var.users : user.name => user }
 }
 
 resource "terraform_data" "user" {
@@ -18,5 +17,5 @@ resource "terraform_data" "key" {
 }
 
 output "ids" {
-  value = [for user in { for i, key in local.user_keys : i => terraform_data.user[key] if contains(keys(terraform_data.user), key) } : user.id]
+  value = [for user in { for i, key in [for user in var.users : user.name] : i => terraform_data.user[key] if contains(keys(terraform_data.user), key) } : user.id]
 }

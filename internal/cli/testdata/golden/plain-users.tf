@@ -5,8 +5,7 @@ variable "users" {
 variable "attach" { default = true }
 
 locals {
-  users     = { for user in var.users : user.name => user }
-  user_keys = [for user in var.users : user.name]
+  users = { for user in var.users : user.name => user }
 }
 
 resource "terraform_data" "user" {
@@ -31,5 +30,5 @@ resource "terraform_data" "attachment" {
 }
 
 output "ids" {
-  value = [for key in local.user_keys : terraform_data.password[key].id if contains(keys(terraform_data.password), key)]
+  value = [for key in [for user in var.users : user.name] : terraform_data.password[key].id if contains(keys(terraform_data.password), key)]
 }
