@@ -28,6 +28,7 @@ type Module struct {
 	references   func() map[refName][]Site
 	keyedCounts  func() []*config.Block
 	sites        map[hclsyntax.Node][]Site
+	bare         map[Expression]string
 	flows        map[string][]flow
 	origins      map[traced]origin
 	constants    map[string]cty.Value
@@ -40,6 +41,7 @@ func Of(source *config.Module) *Module {
 	m := &Module{
 		Module: source, sites: map[hclsyntax.Node][]Site{}, flows: map[string][]flow{}, origins: map[traced]origin{},
 		constants: map[string]cty.Value{}, switches: map[Expression]*repetition{}, fixed: map[Expression]bool{},
+		bare: map[Expression]string{},
 	}
 	m.families, m.usedAsLists = sync.OnceValues(m.findFamilies), sync.OnceValue(m.findUsedAsLists)
 	m.packedRanges, m.references = sync.OnceValue(m.findPackedRanges), sync.OnceValue(m.findReferences)

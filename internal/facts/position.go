@@ -86,8 +86,14 @@ func (m *Module) listOfPosition(site Site) Expression {
 // they are made from, and those in its parallel, or in that of another over its keys.
 func (m *Module) checkedBy(count *config.Block) []string {
 	lists := append(m.Search().orderOf(count.Argument("items")), count.Address)
-	for _, b := range m.keyedCounts() {
-		if b.Argument("parallel") != nil && (b == count || slices.Contains(m.Search().orderOf(b.Argument("items")), count.Address)) {
+	checkers := []*config.Block{count}
+	for _, site := range m.references()[refName{ToBlock, count.Address}] {
+		if argument, _ := site.Argument(); argument == "items" && m.BlockAround(site) != nil {
+			checkers = append(checkers, m.BlockAround(site))
+		}
+	}
+	for _, b := range checkers {
+		if b.Argument("parallel") != nil {
 			for _, list := range config.Attributes(b.Argument("parallel")) {
 				lists = append(lists, m.Search().orderOf(list)...)
 			}

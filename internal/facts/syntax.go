@@ -169,7 +169,12 @@ func (m *Module) normalised(e Expression, renames map[string]string) string {
 }
 
 // Bare writes an expression without its layout and comments.
-func (m *Module) Bare(e Expression) string { return m.normalised(e, nil) }
+func (m *Module) Bare(e Expression) string {
+	if _, known := m.bare[e]; !known {
+		m.bare[e] = m.normalised(e, nil)
+	}
+	return m.bare[e]
+}
 
 // Canonical is Bare, but replaces a local that is only another name for something with
 // that thing.

@@ -37,7 +37,6 @@ func (s fileSet) edit(file *config.File, e udiff.Edit) {
 	if s[file.Path] == nil {
 		s[file.Path] = &changedFile{original: file.Source, example: file.Source}
 	}
-	e.New = string(edit.InLineEndsOf(file.Source, e.New))
 	s[file.Path].edits = append(s[file.Path].edits, e)
 }
 
@@ -97,6 +96,10 @@ func (s fileSet) changes() []edit.Change {
 	var changes []edit.Change
 	for _, path := range slices.Sorted(maps.Keys(s)) {
 		f := s[path]
+		lineEnd := edit.InLineEndsOf(f.original, "\n")
+		for i, e := range f.edits {
+			f.edits[i].New = string(edit.InLineEndsOf(lineEnd, e.New))
+		}
 		after := []byte(splice(string(f.original), f.edits))
 		// In a file that was formatted, an edit may change how its neighbours line up.
 		if len(f.edits) > 0 && bytes.Equal(format(f.original), f.original) {
@@ -133,20 +136,20 @@ func format(source []byte) []byte {
 // above returns where to insert something that goes before a block and the comment
 // that describes it. A banner or a licence stays on top.
 func above(b *config.Block) int {
-	source := string(b.File.Source)
-	top := len(source) - len(strings.TrimPrefix(source, byteOrderMark))
-	lineStart := func(offset int) int { return max(top, strings.LastIndexByte(source[:offset], '\n')+1) }
+	source := b.File.Source
+	top := len(source) - len(bytes.TrimPrefix(source, []byte(byteOrderMark)))
+	lineStart := func(offset int) int { return max(top, bytes.LastIndexByte(source[:offset], '\n')+1) }
 	start := lineStart(b.TypeRange.Start.Byte)
-	if strings.Contains(source[start:max(start, b.TypeRange.Start.Byte)], "*/") {
+	if bytes.Contains(source[start:max(start, b.TypeRange.Start.Byte)], []byte("*/")) {
 		return b.TypeRange.Start.Byte
 	}
 	at := start
 	for at > top {
 		previous := lineStart(at - 1)
-		comment := strings.TrimSpace(source[previous:at])
-		if opening := strings.LastIndex(source[:at], "/*"); strings.HasSuffix(comment, "*/") && opening >= 0 {
-			previous = lineStart(opening)
-			comment = strings.TrimSpace(source[previous:at])
+		comment := string(bytes.TrimSpace(source[previous:at]))
+		if strings.HasSuffix(comment, "*/") && bytes.Contains(source[:at], []byte("/*")) {
+			previous = lineStart(bytes.LastIndex(source[:at], []byte("/*")))
+			comment = string(bytes.TrimSpace(source[previous:at]))
 		}
 		isComment := strings.HasPrefix(comment, "#") || strings.HasPrefix(comment, "//") || strings.HasPrefix(comment, "/*")
 		if !isComment || slices.ContainsFunc([]string{"####", "----", "====", "****"}, func(rule string) bool { return strings.Contains(comment, rule) }) {
@@ -154,7 +157,7 @@ func above(b *config.Block) int {
 		}
 		at = previous
 	}
-	if at == top && strings.Count(source[at:start], "\n") > 3 {
+	if at == top && bytes.Count(source[at:start], []byte("\n")) > 3 {
 		return start
 	}
 	return at

@@ -3,12 +3,11 @@ variable "users" {
   default = [{ name = "alice" }, { name = "bob" }, { name = "carol" }]
 }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "users" {
-  count = length(var.users) > 0 ? 1 : 0
-
-  adopts = 32
-  items  = var.users
+  count  = min(1, length(var.users))
+  adopts = 3
+  items  = var.users[*].name
 }
 
 locals {

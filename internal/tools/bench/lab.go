@@ -109,6 +109,7 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 	}
 	w := testbed.Workspace{Bed: bed, Dir: dir}
 	command := func(args ...string) error { return testbed.Run(ctx, dir, nil, bed.Provider, args...) }
+	withoutCLI := func() error { return command("fix", "--no-plan", "--cli", "none") }
 	switch {
 	case work.saved != nil:
 		// Some of these plans have findings, which is no failure here.
@@ -117,7 +118,8 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 		}, w.Write("plan.json", work.saved(work.items).JSON())
 	case work.source != nil:
 		return func() error {
-			return errors.Join(os.RemoveAll(dir), w.Write("main.tf", []byte(work.source(work.items))), command("fix", "--no-plan"))
+			return errors.Join(os.RemoveAll(dir), w.Write("main.tf", []byte(work.source(work.items))),
+				w.Write("m/main.tf", []byte(`resource "t" "u" { count = length(["a", "b"]) }`)), withoutCLI())
 		}, nil
 	}
 	preamble := "locals {\n items = jsondecode(file(\"items.json\"))\n}\n"
@@ -131,10 +133,16 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 		err = storeAnswers(w, keystest.Items(work.items))
 	}
 	if work.fixed && err == nil {
-		err = command("fix", "--no-plan")
+		err = withoutCLI()
 	}
 	if err == nil {
 		_, err = w.Run(ctx, "init")
+	}
+	if work.upgradeTo != "" && err == nil {
+		_, before := w.Run(ctx, "apply", "-auto-approve")
+		fixed := testbed.Run(ctx, dir, bed.Env, bed.Provider, "fix", "--cli", bed.CLI, "--keys", work.upgradeTo)
+		_, after := w.Run(ctx, "apply", "-auto-approve")
+		err = errors.Join(before, fixed, after)
 	}
 	if work.applied != "" && err == nil {
 		_, err = w.Run(ctx, "apply", "-auto-approve")

@@ -27,6 +27,8 @@ type workload struct {
 	// is applied first. If fixed is set, fix rewrites config first.
 	config, applied string
 	fixed           bool
+	// upgradeTo is set to apply config, run fix with those keys, and apply again first.
+	upgradeTo string
 	// replayed plans config with tools/replay in place of the provider.
 	replayed bool
 	// saved is set instead to run migrate on a plan, and source to run fix on a module.
@@ -40,7 +42,7 @@ func usesProduct(work workload) bool {
 	if work.replayed {
 		return false
 	}
-	return work.config == "" || work.fixed || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
+	return work.config == "" || work.fixed || work.upgradeTo != "" || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
 }
 
 const (
@@ -75,7 +77,26 @@ func keyedCount(items string) string {
 	return `resource "keyed_count" "this" { items = ` + items + " }"
 }
 
+// twentyFamilies is a module in which each family has two blocks and five items.
+func twentyFamilies() string {
+	var source strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&source, `variable "list%[1]d" { default = ["a", "b", "c", "d", "e"] }
+resource "terraform_data" "user%[1]d" {
+  count            = length(var.list%[1]d)
+  triggers_replace = var.list%[1]d[count.index]
+}
+resource "terraform_data" "key%[1]d" {
+  count            = length(var.list%[1]d)
+  triggers_replace = terraform_data.user%[1]d[count.index].id
+}
+`, i)
+	}
+	return source.String()
+}
+
 // positionalBlocks is a module of families of two, each block of which refers to the one before.
+// It has as many calls to another module.
 func positionalBlocks(blocks int) string {
 	var source strings.Builder
 	for i := range blocks {
@@ -86,6 +107,8 @@ func positionalBlocks(blocks int) string {
   tags       = { Name = "subnet-${count.index}" }
 }
 output "ids%[1]d" { value = aws_subnet.s%[1]d[*].id }
+variable "list%[1]d" { type = list(string) }
+module "m%[1]d" { source = "./m" }
 `, i, i/2, i-1)
 	}
 	return source.String()
@@ -142,7 +165,17 @@ func comparisons() []comparison {
 		}
 		all = append(all, comparison{"`keyed_count` at 10,000, " + change.name, "itself at 1,000", at(10_000), at(1000), 12})
 	}
-	all = append(all, comparison{"`fix --no-plan` on 100 blocks", "itself on 10", workload{items: 100, source: positionalBlocks}, workload{items: 10, source: positionalBlocks}, 12})
+	// Both sides start the provider.
+	withCall := twentyFamilies() + inLocals(`provider::keyed::stable_keys(["a"])`)
+	for i, keys := range []string{"numbers", "names"} {
+		target := []float64{1.15, 1.05}[i]
+		upgraded, baseline := workload{config: twentyFamilies(), upgradeTo: keys}, workload{config: withCall, applied: withCall}
+		all = append(all, comparison{"20 families, after the upgrade to " + keys, "`count`, with one call", upgraded, baseline, target})
+	}
+	all = append(all, comparison{
+		"`fix --no-plan` on 2,000 blocks and module calls", "itself on 200",
+		workload{items: 2000, source: positionalBlocks}, workload{items: 200, source: positionalBlocks}, 12,
+	})
 	for _, shape := range plantest.Shapes {
 		all = append(all, comparison{
 			fmt.Sprintf("`migrate --plan`, %s, at %s", shape.Name, message.Number(shape.Size)), "itself at " + message.Number(shape.Size/10),
