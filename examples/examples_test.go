@@ -123,10 +123,13 @@ func TestAccMigrationGuide(t *testing.T) {
 
 // The manual's examples of fixed code are what fix writes.
 func TestAccFixGuide(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	for after, args := range map[string][]string{"names": nil, "numbers": {"--no-plan"}} {
 		w := acctest.Bare(t).Config(read(t, "fix/before/main.tf"))
-		w.Apply()
+		if after == "names" { // The other is a module, with no state.
+			w.Apply()
+		}
 		cmd := exec.CommandContext(t.Context(), w.Provider, append([]string{"fix", "--cli", w.CLI}, args...)...)
 		cmd.Dir, cmd.Env = w.Dir, w.Env
 		out, err := cmd.CombinedOutput()

@@ -67,6 +67,15 @@ func AnyCLI(t *testing.T) {
 	}
 }
 
+// AnyRelease marks a test whose result may differ between Terraform and OpenTofu, but not
+// between releases of one. -short skips it on the older releases.
+func AnyRelease(t *testing.T) {
+	t.Helper()
+	if testing.Short() && !AtLeast(t, "1.11.0") {
+		t.Skip("does not depend on the release of the CLI")
+	}
+}
+
 // IsOpenTofu reports whether the CLI under test is OpenTofu.
 func IsOpenTofu(t *testing.T) bool {
 	t.Helper()
@@ -76,15 +85,22 @@ func IsOpenTofu(t *testing.T) bool {
 // AtLeast reports whether the CLI under test has at least the given version.
 func AtLeast(t *testing.T, least string) bool {
 	t.Helper()
-	out, err := testbed.Workspace{Bed: Bed(t), Dir: t.TempDir()}.Command(t.Context(), "version", "-json").Output()
+	Bed(t)
+	own, err := cliVersion()
 	if err != nil {
 		t.Fatal(err)
 	}
+	return own.GreaterThanOrEqual(version.Must(version.NewVersion(least)))
+}
+
+var cliVersion = sync.OnceValues(func() (*version.Version, error) {
+	bed, _ := sharedBed() // Bed has reported any error.
+	out, err := testbed.Workspace{Bed: bed, Dir: bedDir}.Command(context.Background(), "version", "-json").Output()
 	var report struct {
 		Version *version.Version `json:"terraform_version"`
 	}
-	if err := json.Unmarshal(out, &report); err != nil {
-		t.Fatal(err)
+	if err == nil {
+		err = json.Unmarshal(out, &report)
 	}
-	return report.Version.GreaterThanOrEqual(version.Must(version.NewVersion(least)))
-}
+	return report.Version, err
+})

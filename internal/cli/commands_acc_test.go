@@ -68,6 +68,7 @@ func execute(t *testing.T, w *acctest.Workspace, status int, program string, arg
 }
 
 func TestAccCommands(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	for name, c := range map[string]struct {
 		zones string

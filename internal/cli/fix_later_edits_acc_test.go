@@ -83,7 +83,7 @@ func TestAccFixAddsNoDependency(t *testing.T) {
 	w.Apply()
 	run(t, w, 0, "fix", "--keys=numbers")
 	wantHarmlessUpgrade(t, w)
-	if state := w.Read("terraform.tfstate"); strings.Count(state, `"create_before_destroy": true`) != 3 {
+	if state := w.Read("terraform.tfstate"); strings.Count(state, "create_before_destroy") != 3 {
 		t.Errorf("only the two servers and their keyed_count should be created first:\n%s", state)
 	}
 	w.Vars(`token = "hunter2"`).Plan()

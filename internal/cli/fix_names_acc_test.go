@@ -27,6 +27,9 @@ func TestAccFixWithNames(t *testing.T) {
 	for name, c := range withNames {
 		for kind, args := range map[string][]string{"names": nil, "plain": {"--plain"}} {
 			t.Run(name+" "+kind, func(t *testing.T) {
+				if kind == "plain" && name != "awkward" {
+					acctest.AnyCLI(t) // It is the same code, less the provider.
+				}
 				t.Parallel()
 				w := acctest.Bare(t).Config(testdata(t, "names/"+name+".tf"))
 				w.Apply()
@@ -53,6 +56,7 @@ func TestAccFixWithNames(t *testing.T) {
 }
 
 func TestAccFixAfterTheMiddleItemWasDeleted(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	for name, destroyed := range map[string]string{
 		"users": "user[1] key[1] password[1] attachment[1]", "labels": "subnet[1]", "index-keys": "user['1'] key['1']", "map": "listener[1]",
@@ -81,6 +85,7 @@ func TestAccFixAfterTheMiddleItemWasDeleted(t *testing.T) {
 }
 
 func TestAccFixNamesModulesAndWhatIsInThem(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	const (
 		teams = `teams = [{ name = "red", members = ["ann", "ben", "cat"] }, { name = "green", members = ["zed"] }, { name = "blue", members = ["cat", "ann"] }]`
@@ -110,6 +115,7 @@ func TestAccFixNamesModulesAndWhatIsInThem(t *testing.T) {
 }
 
 func TestAccFixUsesNumbersWhereNamesAreNotSafe(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	over := func(list string) string {
 		return "locals {\n items = " + list + "\n}\n" + `

@@ -134,6 +134,7 @@ func TestAccOneFixedModuleServesEveryCaller(t *testing.T) {
 }
 
 func TestAccFixWorksWithPendingChangesAndWithNoState(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	for _, keys := range []string{"numbers", "auto"} {
 		fresh := acctest.Bare(t).Config(testdata(t, "names/users.tf"))
@@ -157,6 +158,7 @@ func TestAccFixWorksWithPendingChangesAndWithNoState(t *testing.T) {
 }
 
 func TestAccFixChangesNothingUnlessItIsProved(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	refuses := func(w *acctest.Workspace, status int, phrase string, args ...string) {
 		t.Helper()

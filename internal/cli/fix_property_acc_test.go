@@ -121,6 +121,9 @@ func TestAccARewritePlansWhatTheOriginalDid(t *testing.T) {
 	t.Parallel()
 	for seed := range *modules {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			if seed >= 2 {
+				acctest.AnyCLI(t)
+			}
 			t.Parallel()
 			r := rand.New(rand.NewPCG(seed, 1))
 			w := acctest.Bare(t).File("m/main.tf", generateModule(r)).Config(generateCallers(r))

@@ -31,6 +31,7 @@ func threeRoots(t *testing.T) *acctest.Workspace {
 }
 
 func TestAccThreeRootsShareAModule(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := threeRoots(t)
 	acctest.Says(t, run(t, w, 0, "fix", "--dry-run", "envs/dev", "envs/prod"), "envs/test uses its module too", "numbers from")
@@ -49,6 +50,7 @@ func TestAccThreeRootsShareAModule(t *testing.T) {
 }
 
 func TestAccAFailureInTheLastRootLeavesEveryFile(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := threeRoots(t)
 	refuses := func(args string, phrases ...string) {
@@ -67,6 +69,7 @@ func TestAccAFailureInTheLastRootLeavesEveryFile(t *testing.T) {
 }
 
 func TestAccWorkspacesGetTheMovesThatTheyNeed(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	wantWorkspacesToGetTheirMoves(t, acctest.Bare(t))
 }
@@ -97,6 +100,7 @@ func wantWorkspacesToGetTheirMoves(t *testing.T, w *acctest.Workspace) {
 }
 
 func TestAccFromCountToNumbersToNamesToPlain(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(testdata(t, "names/users.tf"))
 	with := func(names string) *acctest.Workspace {
@@ -141,6 +145,7 @@ func TestAccFromCountToNumbersToNamesToPlain(t *testing.T) {
 }
 
 func TestAccLabelsKeepTheirNumbersUnderNames(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(testdata(t, "names/labels.tf"))
 	w.Apply()
@@ -154,6 +159,7 @@ func TestAccLabelsKeepTheirNumbersUnderNames(t *testing.T) {
 }
 
 func TestAccOneNodeLeavesAFleet(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(`
 		variable "nodes" { default = 4 }

@@ -128,6 +128,7 @@ func TestAccMigrateFromIndexKeysAndOnToAnotherFormat(t *testing.T) {
 }
 
 func TestAccMigrateFindsSiblingsThroughOtherBlocks(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := acctest.New(t).Config(repeated(usersAndPasswords, "count"))
 	w.Vars(users("ben ann")).Apply()

@@ -11,6 +11,7 @@ import (
 )
 
 func TestRealAWSNetwork(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	const call = `
 		module "%s" {

@@ -33,6 +33,7 @@ func checkout(t *testing.T) string {
 }
 
 func TestRealPowerShell(t *testing.T) {
+	acctest.AnyCLI(t)
 	t.Parallel()
 	w, pwsh := acctest.Bare(t), tool(t, "powershell", "7.6.6", "pwsh")
 	w.Env = append(w.Env, "POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",

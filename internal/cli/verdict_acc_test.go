@@ -24,6 +24,7 @@ func rekeyed(t *testing.T) *acctest.Workspace {
 }
 
 func TestAccAMoveThatIsReplacedIsNotProved(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := acctest.New(t).Config(`
 		resource "terraform_data" "subnet" {
@@ -49,6 +50,7 @@ func TestAccAMoveThatIsReplacedIsNotProved(t *testing.T) {
 }
 
 func TestAccMigrateWritesTheMovesThatRenamedImplies(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	w := acctest.New(t).Config(`
 		variable "names" { default = ["a", "orders"] }

@@ -40,6 +40,7 @@ func (s *side) apply(t *testing.T, variables string, args ...string) (objects, e
 }
 
 func TestAccConvertedCodeIsNeverWorseThanCount(t *testing.T) {
+	acctest.AnyRelease(t)
 	t.Parallel()
 	for seed := range *realHistories {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -84,6 +84,7 @@ var providers = map[string]func() (tfprotov6.ProviderServer, error){
 }
 
 func TestAccFunctionEditsTouchOneItem(t *testing.T) {
+	acctest.AnyRelease(t)
 	checkEdits(t, `
 		locals {
 		  strings = provider::keyed::keyed_set(%s)
@@ -92,6 +93,7 @@ func TestAccFunctionEditsTouchOneItem(t *testing.T) {
 }
 
 func TestAccDataSourceEditsTouchOneItem(t *testing.T) {
+	acctest.AnyRelease(t)
 	checkEdits(t, `
 		data "keyed_set" "strings" { items = %s }
 

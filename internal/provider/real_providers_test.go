@@ -10,6 +10,7 @@ import (
 )
 
 func TestRealAWSSubnetsAndRules(t *testing.T) {
+	acctest.AnyCLI(t)
 	w := acctest.OnAWS(t).File("versions.tf", testbed.Requirements).Config(`
 		variable "subnets" { default = ["apps", "db", "transit"] }
 		variable "rules" { default = ["https", "deny-all"] }

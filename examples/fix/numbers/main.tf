@@ -6,7 +6,7 @@ variable "users" {
 # keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "users" {
   count  = min(1, length(var.users))
-  adopts = 3
+  adopts = 32
   items  = var.users[*].name
 }
 
