@@ -6,6 +6,7 @@ package acctest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/testbed"
 )
 
@@ -38,10 +40,18 @@ var sharedBed = sync.OnceValues(func() (testbed.Bed, error) {
 	if err != nil {
 		return testbed.Bed{}, err
 	}
-	bed, err := testbed.New(context.Background(), cli, bedDir)
-	// Making TLS keys for each start of a provider, and collecting garbage, would take a
-	// third of the tests' time. The demo and the release check run with neither setting.
-	bed.Env = append(bed.Env, "TF_DISABLE_PLUGIN_TLS=1", "GOGC=400")
+	// The CLI hashes a provider each time that it runs, so it gets a script that starts ours.
+	binary, script := filepath.Join(bedDir, testbed.Program), filepath.Join(bedDir, "start")
+	err = errors.Join(testbed.Build(context.Background(), ".", binary),
+		os.WriteFile(script, []byte("#!/bin/sh\nexec "+message.ShellQuote(binary)+"\n"), 0o755))
+	if err != nil {
+		return testbed.Bed{}, err
+	}
+	bed, err := testbed.Installing(cli, bedDir, script)
+	bed.Provider = binary
+	// Making TLS keys for each start of a provider, collecting garbage and waking threads would take a
+	// third of the tests' time. The demo and the release check run with none of this.
+	bed.Env = append(bed.Env, "TF_DISABLE_PLUGIN_TLS=1", "GOGC=off", "GOMEMLIMIT=1GiB", "GOMAXPROCS=1")
 	return bed, err
 })
 

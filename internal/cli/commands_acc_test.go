@@ -3,7 +3,9 @@ package cli_test
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -136,6 +138,10 @@ func wantScriptToKeepItsPlace(t *testing.T, w *acctest.Workspace, shell, file, p
 	execute(t, w, 0, w.CLI, "workspace", "select", "default")
 	execute(t, w, 0, program, file)
 	acctest.Says(t, execute(t, w, 1, program, file), "has been run before")
+	backups, _ := filepath.Glob(filepath.Join(w.Dir, "keyed-backup-*"))
+	if info, err := os.Stat(strings.Join(backups, "")); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the backup is not private: %v, %v", info, err)
+	}
 	execute(t, w, 0, w.CLI, "workspace", "select", "prod")
 	changes := realChanges(w.Plan())
 	if len(changes) != 3 || slices.ContainsFunc(changes, func(c string) bool { return !strings.HasPrefix(c, "destroy ") || !strings.HasSuffix(c, "[3]") }) {

@@ -174,3 +174,20 @@ func TestAccFixTakesTheUsersWordForTheKey(t *testing.T) {
 		wantHarmlessUpgrade(t, w)
 	}
 }
+
+func TestAccFixNamesPairs(t *testing.T) {
+	acctest.AnyCLI(t)
+	t.Parallel()
+	w := acctest.Bare(t).Config(`
+		variable "users" { default = ["ann", "ben"] }
+		locals { pairs = setproduct(var.users, ["read", "write"]) }
+		resource "terraform_data" "grant" {
+		  count            = length(local.pairs)
+		  triggers_replace = { user = local.pairs[count.index][0], role = local.pairs[count.index][1] }
+		}`)
+	w.Apply()
+	acctest.Says(t, run(t, w, 0, "fix", "--dry-run"), "--key terraform_data.grant=0,1")
+	run(t, w, 0, "fix", "--key", "terraform_data.grant=0,1")
+	wantHarmlessUpgrade(t, w)
+	wantOnlyDestroyed(t, w.Vars(`users = ["ben"]`), "grant['ann/read'] grant['ann/write']")
+}

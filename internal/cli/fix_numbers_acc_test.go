@@ -68,7 +68,7 @@ func TestAccFixWithNumbers(t *testing.T) {
 			w := acctest.Bare(t).Config(testdata(t, "numbers/"+name+".tf"))
 			w.Apply()
 			if name == "meta-arguments" && !acctest.AtLeast(t, "1.6.0") {
-				unchangedBy(t, w.Dir, func() { acctest.Says(t, run(t, w, 1, "fix", "--keys", "numbers"), "Delete its import block") })
+				unchangedBy(t, w.Dir, func() { acctest.Says(t, run(t, w, 2, "fix", "--keys", "numbers"), "Delete its import block") })
 				return
 			}
 			acctest.Says(t, run(t, w, 0, "fix", "--keys", "numbers"), "0 left", "proved")

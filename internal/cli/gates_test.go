@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -33,6 +34,18 @@ func TestAccCheckGates(t *testing.T) {
 	check(0, "--protect", "terraform_data.db", "--allow", `terraform_data.db["main"]`, "--allow", `terraform_data.db["test"]`)
 	acctest.Says(t, check(0, "--protect", "terraform_data.d"), "terraform_data.d", "matches no object")
 	acctest.Says(t, check(1, "--max-destroys", "-1"), "0 or more")
+}
+
+func TestAForgottenObjectIsNotDestroyedButMayBeLost(t *testing.T) {
+	forgetting := func(p plantest.Plan) []byte {
+		return bytes.ReplaceAll(p.JSON(), []byte(`"delete"`), []byte(`"forget"`))
+	}
+	old := plantest.Instances{`t.u["a"]`: {"name": "ann"}, `t.u["b"]`: {"name": "ben"}}
+	replaced := plantest.Plan{Old: old, New: plantest.Instances{`t.u["a"]`: {"name": "anne"}}, Forces: []string{"name"}}
+	inProcess(t, 2, replaced.JSON(), "check", "--plan", "-", "--max-destroys", "0")
+	inProcess(t, 0, forgetting(replaced), "check", "--plan", "-", "--max-destroys", "0")
+	wanted := plantest.Plan{Old: old, New: plantest.Instances{`t.u["a"]`: {"name": "ann"}, `t.u["ben"]`: {"name": "ben"}}}
+	acctest.Says(t, inProcess(t, 2, forgetting(wanted), "check", "--plan", "-"), `u["b"]`, "probable")
 }
 
 func TestMarkdownKeepsUsersTextInsideItsCodeBlock(t *testing.T) {

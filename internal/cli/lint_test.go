@@ -113,3 +113,33 @@ func TestAFileNameStaysTextInAnAnnotation(t *testing.T) {
 		t.Errorf("want one workflow command, got:\n%s", out)
 	}
 }
+
+func TestLintFollowsUnknownValuesIntoModules(t *testing.T) {
+	inFolder(t, map[string]string{
+		"main.tf": `resource "t" "r" {}
+			module "source" { source = "./source" }
+			module "m" {
+			  source = "a/b/c"
+			  arns   = [t.r.id]
+			  id     = module.source.id
+			  named  = { first = t.r.id }
+			  listed = [t.r.id]
+			  label  = module.source.name
+			}`,
+		"source/main.tf":                  "resource \"t\" \"s\" {}\noutput \"id\" { value = t.s.id }\noutput \"name\" { value = t.s.name }",
+		".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Dir":".terraform/modules/m"}]}`,
+		".terraform/modules/m/main.tf": `
+			variable "arns" {}
+			variable "id" {}
+			variable "named" {}
+			variable "listed" {}
+			variable "label" {}
+			resource "t" "a" { for_each = toset(var.arns) }
+			resource "t" "b" { count = var.id != null ? 1 : 0 }
+			resource "t" "c" { for_each = var.named }
+			resource "t" "d" { count = length(var.listed) }
+			resource "t" "e" { count = var.label != "" ? 1 : 0 }`,
+	})
+	acctest.Says(t, inProcess(t, 2, nil, "lint"), "main.tf:5", "arns of module.m", "the for_each of t.a", "main.tf:6", "the count of t.b")
+	acctest.NeverSays(t, inProcess(t, 2, nil, "lint"), "named of", "listed of", "label of")
+}

@@ -39,6 +39,7 @@ func markdown(result migrate.CheckResult) string {
 	section("Not covered by this verdict", func(p *page) { p.checkCaveats(result) })
 	section("Objects that the plan may not destroy or replace", func(p *page) { p.breaches(result.Breaches) })
 	section("Objects that are still wanted, and would be lost", func(p *page) { p.findings(result.Collections) })
+	section("Notes", func(p *page) { p.notes(result.Notes) })
 	if !result.Clean {
 		comment.WriteString("\nTo accept a finding that you know to be harmless, add `--allow ADDRESS` to the check.\n")
 	}

@@ -21,6 +21,8 @@ sibling that shares its keys, or --old-keys. Unless given --plan, migrate plans
 again to prove its moves, and restores the file if they fail. Exits with 2 if
 the plan is not yet safe to apply.`,
 		Example: `  ` + program + ` migrate --dry-run
+  ` + program + ` migrate --rename bob=robert
+  ` + program + ` migrate --rename-call module.vpc=network
   ` + program + ` migrate --commands > reindex.sh
   ` + program + ` migrate -- -var-file=prod.tfvars
   ` + program + ` migrate --old-keys 'random_password.db=["main",null,"logs"]'`,
@@ -34,6 +36,11 @@ the plan is not yet safe to apply.`,
 	flags.BoolVar(&m.Forget, "forget", false, "drop gone instances from the state instead of destroying them")
 	flags.BoolVar(&m.Evidence.TrustAttributes, "trust-attributes", false, "also write the moves that only equal attributes support")
 	flags.StringArrayVar(&oldKeys, "old-keys", nil, "the new key of each old index, as `ADDRESS=JSON_LIST`; may be repeated")
+	flags.StringArrayVar(&m.Evidence.Renames, "rename", nil, "move each instance that loses a key in a block that gains another, as `OLD=NEW`; may be repeated")
+	flags.Func("rename-call", "for a module that you cannot edit: rename its call, and move each object, as `module.OLD=NEW`", func(text string) (err error) {
+		m.RenameCall, err = migrate.ParseCallRename(text)
+		return err
+	})
 	var commands bool
 	flags.BoolVar(&commands, "commands", false, "for a module that you cannot edit: print a script of state mv commands, and run nothing")
 	shell := &choice{name: string(script.Sh), choices: []string{string(script.Sh), string(script.PowerShell)}, kind: "SHELL"}
@@ -49,6 +56,8 @@ the plan is not yet safe to apply.`,
 		switch {
 		case commands && (m.Forget || flags.Changed("out")):
 			return message.Error("--out and --forget are for moved blocks, and --commands writes none.", "Leave them out, and redirect the script to a file.")
+		case m.RenameCall != nil && (commands || m.Forget):
+			return message.Error("--rename-call does not go with --commands or --forget.", "Leave those out.")
 		case commands:
 			return printCommands(cmd, m, script.Shell(shell.name), output)
 		case flags.Changed("shell"):

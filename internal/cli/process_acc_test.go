@@ -183,4 +183,6 @@ func TestAccABackendThatSavesNoPlanGetsARemedy(t *testing.T) {
 	w := acctest.Bare(t).Config(`resource "terraform_data" "u" {}`)
 	remote := wrap(t, w, `if [ $1 = plan ]; then echo 'Error: Saving a generated plan is currently not supported' >&2; exit 1; fi`)
 	acctest.Says(t, run(t, w, 1, "check", "--cli", remote), "plans remotely", "--plan")
+	remote = wrap(t, w, `if [ $1 = plan ]; then echo 'Error: Saved plans not allowed for workspaces with a VCS connection' >&2; exit 1; fi`)
+	acctest.Says(t, run(t, w, 1, "check", "--cli", remote), "connected to a repository", "--plan")
 }

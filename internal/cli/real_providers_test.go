@@ -4,6 +4,7 @@ package cli_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/acctest"
@@ -84,4 +85,53 @@ func TestRealSecretsThatOnlyAProviderKnowsOf(t *testing.T) {
 	upgrade.Apply()
 	acctest.NeverSays(t, printed+upgrade.Text+w.Vars(`texts = ["hunter-d"]`).Plan().Text, "hunter")
 	acctest.NeverSays(t, w.Read("terraform.tfstate"), "passing-")
+}
+
+func TestRealAWSRulesAndNestedLists(t *testing.T) {
+	acctest.AnyCLI(t)
+	t.Parallel()
+	w := acctest.OnAWS(t).File("group/main.tf", `
+		variable "ports" {}
+		resource "aws_security_group" "this" { name = "rules" }
+		resource "aws_security_group_rule" "this" {
+		  count             = length(var.ports)
+		  security_group_id = aws_security_group.this.id
+		  type              = "ingress"
+		  protocol          = "tcp"
+		  from_port         = var.ports[count.index]
+		  to_port           = var.ports[count.index]
+		  cidr_blocks       = ["10.0.0.0/8"]
+		}`).Config(`
+		variable "ports" { default = [22, 80, 443] }
+		module "group" {
+		  source = "./group"
+		  ports  = var.ports
+		}
+		resource "aws_launch_template" "list" {
+		  dynamic "block_device_mappings" {
+		    for_each = var.ports
+		    content { device_name = "/dev/disk${block_device_mappings.value}" }
+		  }
+		}
+		resource "aws_ec2_managed_prefix_list" "set" {
+		  name           = "set"
+		  address_family = "IPv4"
+		  max_entries    = 3
+		  dynamic "entry" {
+		    for_each = var.ports
+		    content { cidr = "10.${entry.value % 256}.0.0/16" }
+		  }
+		}`)
+	w.Apply()
+	out := run(t, w.Vars("ports = [22, 443]"), 2, "check")
+	acctest.Says(t, out, "Note: aws_launch_template.list: what is at block_device_mappings[2] passes to block_device_mappings[1]")
+	acctest.NeverSays(t, out, "prefix_list")
+	w.Plan()
+	acctest.Says(t, inProcess(t, 2, []byte(w.Must("show", "-json", testbed.PlanFile)), "check", "--plan", "-"), "Note: aws_ec2_managed_prefix_list.set", "not judged")
+
+	run(t, w, 0, "migrate", "--rename-call", "module.group=rules")
+	want := []string{"destroy module.group.aws_security_group_rule.this[1]", "update aws_ec2_managed_prefix_list.set", "update aws_launch_template.list"}
+	if got := realChanges(w.Plan()); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }

@@ -39,6 +39,7 @@ func TestRealPowerShell(t *testing.T) {
 	w.Env = append(w.Env, "POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
 		"DOTNET_ROOT="+filepath.Join(filepath.Dir(pwsh), "..", "lib", "dotnet"), "HOME="+t.TempDir())
 	wantScriptToKeepItsPlace(t, w, "powershell", "reindex.ps1", pwsh)
+	acctest.Says(t, execute(t, w, 0, pwsh, "-Command", `$env:TF_WORKSPACE = 'mine'; try { ./reindex.ps1 } catch {}; "now $env:TF_WORKSPACE"`), "now mine")
 }
 
 func TestRealTerragrunt(t *testing.T) {

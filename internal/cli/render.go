@@ -38,6 +38,7 @@ const nothingFound = "No object that is still wanted is lost because of its addr
 func (p *page) check(result migrate.CheckResult) {
 	p.findings(result.Collections)
 	p.breaches(result.Breaches)
+	p.notes(result.Notes)
 	p.checkCaveats(result)
 	if result.Clean {
 		p.line("%s", p.good(nothingFound))
@@ -57,6 +58,17 @@ func (p *page) findings(report match.Report) {
 			o.Remedies = slices.Concat([]match.Remedy{{Advice: "Run migrate to write the moved blocks."}}, o.Remedies)
 		}
 		p.unsettled(o)
+	}
+}
+
+// notes gives the flag once, however many blocks it fits.
+func (p *page) notes(notes []match.Note) {
+	for _, alike := range groupBy(notes, func(n match.Note) string { return cmp.Or(n.Flag, n.Address.String()+n.Text) }) {
+		if note := alike[0]; note.Flag == "" {
+			p.line("%s %s: %s.\n", p.unsure("Note:"), note.Address, note.Text)
+		} else {
+			p.line("%s %s: %s\n    %s\n", p.unsure("Note:"), note.Address, note.Text, note.Flag)
+		}
 	}
 }
 
@@ -142,6 +154,7 @@ func (p *page) migration(result migrate.Result) {
 	count(damage, message.Plural(damage, "other finding", "other findings"), false)
 	p.line("%s.", strings.Join(counts, ", "))
 	p.line("%s", whatWasWritten(result))
+	p.renamedCall(result)
 	if !result.Replanned && moves > 0 && probable+unresolved > 0 {
 		p.line("A real run may find more moves: it plans again with these in place, when more values are known.")
 	}
@@ -149,6 +162,20 @@ func (p *page) migration(result migrate.Result) {
 	if !result.Collections.Settled() {
 		p.line("%s", p.bad("Do not apply yet: objects that are still wanted would be destroyed, replaced or renamed."))
 	}
+}
+
+func (p *page) renamedCall(result migrate.Result) {
+	call, files := result.RenamedCall, message.List(result.Edited)
+	if call == nil {
+		return
+	}
+	switch {
+	case files != "" && result.Written:
+		p.line("Renamed module.%s to module.%s in %s. Everybody must run init again.", call.From, call.To, files)
+	case files != "":
+		p.line("A real run also renames module.%s to module.%s in %s.", call.From, call.To, files)
+	}
+	p.line("Each other object of the call has a block that only renames it. The blocks fit this state alone: in any other workspace, they would be wrong.")
 }
 
 func whatWasWritten(result migrate.Result) string {
@@ -179,6 +206,9 @@ func (p *page) unsettled(o match.Outcome) {
 	p.fates(p.bad, "renumbered", o.Address, o.Renumbered)
 	p.fates(p.bad, "protected", o.Address, o.Protected)
 	p.fates(p.bad, "no memory", o.Address, o.LostMemory)
+	for _, h := range o.Hazards {
+		p.entry(p.bad, string(h.Kind), "%s: %s.", short(o.Address, h.Address), h.Reason)
+	}
 	for _, m := range o.Probable {
 		p.entry(p.unsure, "probable", "%s to %s: %s.", short(o.Address, m.From), short(o.Address, m.To), m.Evidence.Detail)
 	}

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ type Family struct {
 	Size Expression
 	// List is L if Size is just length(L), and otherwise nil.
 	List Expression
-	// StandsFor is the list that has an entry for each instance, if Size is a number of its own.
+	// StandsFor is the list that has an entry for each instance, if Size is a number of its own
+	// or is nil.
 	StandsFor Expression
 	Members   []*Member
 	// Widest are the members with the weakest conditions: whenever any member is
@@ -123,10 +125,11 @@ func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 			member.Family, members[member.Block] = f, member
 		}
 	}
+	indirect := m.positionsInKeys()
 	for _, b := range m.Blocks {
-		if b.HasState() && members[b] == nil && m.Search().KeyedByIndex(b.Argument("for_each")) != nil {
+		if list := cmp.Or(m.Search().KeyedByIndex(b.Argument("for_each")), indirect[b]); b.HasState() && members[b] == nil && list != nil {
 			members[b] = &Member{Block: b, Repeat: b.Body.Attributes["for_each"]}
-			members[b].Family = &Family{Module: m, Members: []*Member{members[b]}}
+			members[b].Family = &Family{Module: m, StandsFor: list, Members: []*Member{members[b]}}
 			families = append(families, members[b].Family)
 		}
 	}

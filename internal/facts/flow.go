@@ -43,6 +43,8 @@ type cargo struct {
 	computed bool
 	// shifted is set once arithmetic has been done with it.
 	shifted bool
+	// isText is set once it is part of a template, and isSet while it is an element of a set.
+	isText, isSet bool
 }
 
 // Besides names and indexes, a path may have these steps.
@@ -94,13 +96,13 @@ func (c cargo) put(step string) cargo {
 	if len(c.within) == deepestPath {
 		return c.blended()
 	}
-	c.within = append([]string{step}, c.within...)
+	c.within, c.isSet = append([]string{step}, c.within...), false
 	return c
 }
 
 // blended is the value once it has become part of a text or of some other result.
 func (c cargo) blended() cargo {
-	c.within, c.computed = nil, true
+	c.within, c.computed, c.isSet = nil, true, false
 	return c
 }
 
@@ -120,6 +122,11 @@ type follower struct {
 	staysInModule bool
 	// stops, if set, ends the way at an expression. picksFrom is as in flow.
 	stops func(c cargo, e, picksFrom Expression) bool
+	// meets, if set, is told of each count, for_each and output that the value reaches. For an
+	// output, the block is nil.
+	meets func(Site, *config.Block, cargo)
+	// isUnknown is set to follow a value that is not known yet.
+	isUnknown bool
 }
 
 type visit struct {
@@ -153,7 +160,7 @@ func (f follower) from(site Site, level int, c cargo) {
 		inner = site.Parents[level-1].(Expression)
 	}
 	v := visit{inner, fmt.Sprintf("%q %q %p %d %t", c.part, c.within, c.block, c.role,
-		[]bool{c.masked, c.optional, c.conditional, c.lossy, c.picksFrom != nil, c.perInstance, c.computed, c.shifted})}
+		[]bool{c.masked, c.optional, c.conditional, c.lossy, c.picksFrom != nil, c.perInstance, c.computed, c.shifted, c.isText, c.isSet})}
 	if f.seen[v] || f.stops != nil && f.stops(c, inner, nil) {
 		return
 	}
@@ -194,6 +201,10 @@ func (f follower) intoLoop(scope hcl.Range, c cargo, variable func(Site) (which 
 func (f follower) arrive(site Site, attribute *hclsyntax.Attribute, c cargo) {
 	_, around := site.Argument()
 	top, b := site.TopLevel(), f.BlockAround(site)
+	isRepetition := b != nil && around == top && (attribute.Name == "count" || attribute.Name == "for_each")
+	if f.meets != nil && (isRepetition || top.Type == "output" && attribute.Name == "value") {
+		f.meets(site, b, c)
+	}
 	switch {
 	case top.Type == "locals":
 		f.fromReferences(ToLocal, attribute.Name, c)
@@ -213,7 +224,7 @@ func (f follower) arrive(site Site, attribute *hclsyntax.Attribute, c cargo) {
 			}
 			return stepsIn(s.Steps)[0], 1
 		})
-	case isMetaArgument(site):
+	case isMetaArgument(site), b.Type == "data" && f.meets != nil:
 	case b.Type == "data":
 		f.fromReferences(ToBlock, b.Address, c.limited(c.role))
 	default:

@@ -11,6 +11,9 @@ import (
 // through carries a value from an operand to the result of an expression. It fails if the
 // result does not depend on the value, or the value goes on from somewhere else.
 func (f follower) through(e, operand Expression, c cargo) (cargo, bool) {
+	if after, goesOn, handled := unknownThrough(e, c); f.isUnknown && handled {
+		return after, goesOn
+	}
 	if collection, index, isLookup := splitAnyLookup(e); isLookup && operand == index {
 		return f.pick(e, collection, c)
 	} else if isLookup && operand == collection {
@@ -119,6 +122,8 @@ func throughCall(call *hclsyntax.FunctionCallExpr, operand Expression, c cargo) 
 		c.optional, c.conditional = c.optional || place < len(call.Args)-1, c.conditional || place > 0
 	case name == "sensitive" || name == "nonsensitive":
 		c.masked = name == "sensitive"
+	case name == "toset":
+		c.isSet = true
 	case name == "flatten":
 		for len(c.within) > 1 && c.within[0] == anyElement && c.within[1] == anyElement {
 			c.within = c.within[1:]

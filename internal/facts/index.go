@@ -114,7 +114,7 @@ func (m *Module) isSize(e Expression) bool {
 func (m *Module) findSizes() map[string]bool {
 	sizes := map[string]bool{}
 	for _, f := range m.Families() {
-		if f.StandsFor != nil {
+		if f.StandsFor != nil && f.Size != nil {
 			sizes[m.Canonical(f.Size)] = true
 		}
 	}

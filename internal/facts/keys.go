@@ -72,3 +72,29 @@ func (s Search) KeyedByIndex(e Expression) (list Expression) {
 	})
 	return list
 }
+
+// positionsInKeys returns, for each block whose keys hold positions, the list that those are
+// in. Unlike KeyedByIndex, it follows a position through the items and defaults that keys are
+// made from.
+func (m *Module) positionsInKeys() map[*config.Block]Expression {
+	lists := map[*config.Block]Expression{}
+	for _, file := range m.Files {
+		for _, site := range m.Sites(file.Body) {
+			list := m.listOfPosition(site)
+			if list == nil || site.Kind != ToLoop {
+				continue
+			}
+			f := m.follower()
+			f.staysInModule = true
+			f.meets = func(at Site, b *config.Block, c cargo) {
+				argument, _ := at.Argument()
+				isKey := len(c.within) == 1 && (c.within[0] == anyKey || c.isSet)
+				if argument == "for_each" && isKey && c.picksFrom == nil && c.role > decides && lists[b] == nil {
+					lists[b] = list
+				}
+			}
+			f.fromSite(site, 0, cargo{flow: flow{role: names}, computed: true})
+		}
+	}
+	return lists
+}

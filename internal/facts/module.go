@@ -19,21 +19,24 @@ type Module struct {
 	// IsDeployed is set for a root module that is known to have a state, and so no caller.
 	IsDeployed bool
 
-	tree         *Tree
-	scope        Scope
-	families     func() ([]*Family, map[*config.Block]*Member)
-	usedAsLists  func() map[string]bool
-	packedRanges func() map[string]bool
-	sizes        func() map[string]bool
-	references   func() map[refName][]Site
-	keyedCounts  func() []*config.Block
-	sites        map[hclsyntax.Node][]Site
-	bare         map[Expression]string
-	flows        map[string][]flow
-	origins      map[traced]origin
-	constants    map[string]cty.Value
-	switches     map[Expression]*repetition
-	fixed        map[Expression]bool
+	tree           *Tree
+	scope          Scope
+	families       func() ([]*Family, map[*config.Block]*Member)
+	usedAsLists    func() map[string]bool
+	packedRanges   func() map[string]bool
+	unknownOutputs func() [][]string
+	// callees has the modules that one which is read on its own calls, by address.
+	callees     map[string]*Module
+	sizes       func() map[string]bool
+	references  func() map[refName][]Site
+	keyedCounts func() []*config.Block
+	sites       map[hclsyntax.Node][]Site
+	bare        map[Expression]string
+	flows       map[string][]flow
+	origins     map[traced]origin
+	constants   map[string]cty.Value
+	switches    map[Expression]*repetition
+	fixed       map[Expression]bool
 }
 
 // Of returns the facts of a module that is read on its own.
@@ -45,16 +48,29 @@ func Of(source *config.Module) *Module {
 	}
 	m.families, m.usedAsLists = sync.OnceValues(m.findFamilies), sync.OnceValue(m.findUsedAsLists)
 	m.packedRanges, m.references = sync.OnceValue(m.findPackedRanges), sync.OnceValue(m.findReferences)
-	m.sizes = sync.OnceValue(m.findSizes)
+	m.sizes, m.unknownOutputs = sync.OnceValue(m.findSizes), sync.OnceValue(m.findUnknownOutputs)
 	m.keyedCounts = sync.OnceValue(func() []*config.Block {
 		return slices.DeleteFunc(slices.Clone(m.Blocks), func(b *config.Block) bool { return !strings.HasPrefix(b.Address, "keyed_count.") })
 	})
 	return m
 }
 
+// OfCaller is Of, but knows the modules that it calls, from a tree whose root is the same folder.
+func OfCaller(source *config.Module, tree *Tree) *Module {
+	m := Of(source)
+	m.callees = map[string]*Module{}
+	for b, call := range tree.Calls[0].Children {
+		m.callees[b.Address] = tree.modules[call.Module]
+	}
+	return m
+}
+
 // child returns the module that a block calls, or nil if that is not at hand.
 func (m *Module) child(b *config.Block) *Module {
-	if m.tree == nil || m.Calls[0].Children[b] == nil {
+	if m.tree == nil {
+		return m.callees[b.Address]
+	}
+	if m.Calls[0].Children[b] == nil {
 		return nil
 	}
 	return m.tree.modules[m.Calls[0].Children[b].Module]

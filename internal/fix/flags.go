@@ -32,12 +32,18 @@ func ParseKeyPaths(text string) (KeyPaths, error) {
 		if text[cut+1:] == wholeItem {
 			steps = nil
 		}
-		if err != nil || slices.ContainsFunc(steps, func(step string) bool { return !hclsyntax.ValidIdentifier(step) }) {
+		if err != nil || slices.ContainsFunc(steps, func(step string) bool { return !isStep(step) }) {
 			return KeyPaths{}, errors.New("write it as ADDRESS=PATH or ADDRESS=PATH,PATH, as in aws_iam_user.this=team,name")
 		}
 		given.Paths = append(given.Paths, steps)
 	}
 	return given, nil
+}
+
+// isStep reports whether a key's path may have a step: an attribute, or an index into a tuple.
+func isStep(step string) bool {
+	_, isIndex := address.Name(step).Position()
+	return isIndex || hclsyntax.ValidIdentifier(step)
 }
 
 // familiesNamed returns the family at an address, in each root that has one there.

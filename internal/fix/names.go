@@ -12,6 +12,7 @@ import (
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/decision"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/keys"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
@@ -77,7 +78,7 @@ func pathsFor(d decision.Decision, probes []probe, mayGuess bool) (paths []strin
 		return nil, "a plan could not show its items as a list"
 	}
 	for i := 0; !r.IsAnonymous && len(r.Items) == 1 && r.Items[0].List == d.List && i < len(r.Paths()); i++ {
-		if path := r.Paths()[i]; slices.ContainsFunc(path, func(step string) bool { return !hclsyntax.ValidIdentifier(step) }) {
+		if path := r.Paths()[i]; slices.ContainsFunc(path, func(step string) bool { return !isStep(step) }) {
 			return nil, "its items are named by a part that is not an attribute"
 		} else if len(path) > 0 {
 			paths = append(paths, strings.Join(path, "."))
@@ -150,11 +151,7 @@ func namesIn(probe probe, paths []string, secrets *plan.Secrets, allowNumbers, a
 	for i, item := range probe.Items {
 		var parts []cty.Value
 		for _, path := range pathsOrWhole(paths) {
-			value, at := item, fmt.Sprintf("input.items[%d]", i)
-			for _, name := range path {
-				object, _ := value.(map[string]any)
-				value, at = object[name], at+"."+name
-			}
+			value, at := valueAt(item, path), fmt.Sprintf("input.items[%d]", i)+facts.Part{Path: path}.Steps()
 			what := strings.TrimPrefix(strings.Join(path, ".")+fmt.Sprintf(" of item %d", i), " of ")
 			text, isText := value.(string)
 			if number, isNumber := value.(json.Number); isNumber && allowNumbers {

@@ -70,16 +70,24 @@ const UnnamedList = "a list"
 type module struct{ *facts.Module }
 
 // Module checks one module, and returns the findings in order.
-func Module(source *config.Module) []Finding { return check(source, Rules) }
+func Module(source *config.Module) []Finding { return check(facts.Of(source), Rules) }
 
 // FollowingPosition is Module for just the values that follow an item's position.
 func FollowingPosition(source *config.Module) []Finding {
-	return check(source, []Rule{positionDerived})
+	return check(facts.Of(source), []Rule{positionDerived})
 }
 
-func check(source *config.Module, rules []Rule) []Finding {
-	m := &module{facts.Of(source)}
-	silences := readSilences(source)
+// UnknownKeys returns the findings of that rule in a root module, and in those that it calls.
+func UnknownKeys(source *config.Tree) (findings []Finding) {
+	for _, m := range facts.OfTree(source).Modules {
+		findings = append(findings, check(m, []Rule{unknownKey})...)
+	}
+	return findings
+}
+
+func check(of *facts.Module, rules []Rule) []Finding {
+	m := &module{of}
+	silences := readSilences(m.Module.Module)
 	var findings []Finding
 	for _, rule := range rules {
 		for _, f := range rule.check(m) {

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
+	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -75,13 +76,24 @@ func Paths(paths []string, options Options) (findings []Finding, files int, _ er
 			if err != nil {
 				return nil, 0, err
 			}
-			findings = append(findings, Module(m)...)
+			findings = append(findings, check(withCallees(m, dialect), Rules)...)
 			if !slices.ContainsFunc(m.Files, func(f *config.File) bool { return !config.Terraform.Reads(filepath.Base(f.Path), nil) }) {
 				break
 			}
 		}
 	}
 	return inOrder(slices.DeleteFunc(findings, func(f Finding) bool { return !wanted[f.File] || slices.Contains(options.Disabled, f.Rule) })), len(wanted), nil
+}
+
+// withCallees returns a module's facts, with those of the modules that it calls and that are
+// on disk.
+func withCallees(m *config.Module, dialect config.Dialect) *facts.Module {
+	if slices.ContainsFunc(m.Blocks, func(b *config.Block) bool { return b.Type == "module" }) {
+		if tree, err := config.Load(m.Dir, dialect); err == nil {
+			return facts.OfCaller(m, facts.OfTree(tree))
+		}
+	}
+	return facts.Of(m)
 }
 
 // fromHere makes a path inside the current folder relative, so that a finding is the same

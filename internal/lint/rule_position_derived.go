@@ -190,7 +190,8 @@ func (m *module) isPosition(e config.Expression, scope []position) bool {
 		if arguments, ok := config.CallTo(e, "index"); ok {
 			// A list written in place is a fixed table, not a list of items.
 			_, table := arguments[0].(*hclsyntax.TupleConsExpr)
-			return !table
+			// Looking for a fixed word finds a place in a text, not an item.
+			return !table && len(arguments[len(arguments)-1].Variables()) > 0
 		}
 		return slices.ContainsFunc(scope, func(p position) bool { return facts.IsNamed(p.names...)(e) })
 	})

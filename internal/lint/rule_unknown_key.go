@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -12,7 +13,7 @@ import (
 
 var unknownKey = Rule{
 	ID:      "unknown-key",
-	Summary: "A for_each key is unknown at plan time, or changes on every plan",
+	Summary: "A count or a for_each key is unknown at plan time, or changes on every plan",
 	Help: "Keys from a resource's ID work only while it exists, and fail on a fresh state. Keys from uuid or timestamp replace every instance in every run. " +
 		"Key by a name in the configuration, or pass the IDs through keyed_handles.",
 	check: func(m *module) (faults []fault) {
@@ -27,8 +28,30 @@ var unknownKey = Rule{
 				faults = append(faults, f)
 			}
 		})
-		return faults
+		return append(faults, m.unknownRepetitions(faults)...)
 	},
+}
+
+// unknownRepetitions finds the rest: counts, and values that cross a module call.
+func (m *module) unknownRepetitions(known []fault) (faults []fault) {
+	for _, use := range m.UnknownUses() {
+		f := fault{at: use.At, block: use.Block.Address}
+		repetition, fix := "count", "Switch it by a separate variable that is known, or by a list or object that holds the value."
+		if use.Repeated.Argument("for_each") != nil {
+			repetition, fix = "for_each", "Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles."
+		}
+		f.message = fmt.Sprintf("The %s of %s depends on an ID from %s, which is unknown until that is created.", repetition, use.Block.Address, use.Source.Address)
+		if use.Block != use.Repeated {
+			f.code, fix = use.Argument, "Pass a value that is known, such as a name, or apply its source first with -target. In the module: "+strings.ToLower(fix[:1])+fix[1:]
+			f.message = fmt.Sprintf("%s of %s holds an ID from %s, which is unknown until that is created. The module needs it for the %s of %s.",
+				use.Argument, use.Block.Address, use.Source.Address, repetition, use.Repeated.Address)
+		}
+		isSame := func(other fault) bool { return other.block == f.block && other.code == f.code }
+		if f.fix = fix; !slices.ContainsFunc(known, isSame) && !slices.ContainsFunc(faults, isSame) {
+			faults = append(faults, f)
+		}
+	}
+	return faults
 }
 
 func (m *module) whyUnknown(b *config.Block, key config.Expression, loop *hclsyntax.ForExpr) (why, fix string) {

@@ -74,6 +74,9 @@ func summarise(report Report) string {
 		for _, r := range o.Replaced {
 			lines = append(lines, fmt.Sprintf("%s replaced by %s", short(r.To), strings.Join(r.Attributes, ",")))
 		}
+		for _, h := range o.Hazards {
+			lines = append(lines, short(h.Address)+" "+string(h.Kind))
+		}
 		for i, fates := range [][]Fate{o.Gone, o.Unresolved, o.Renumbered, o.Protected, o.LostMemory} {
 			for _, f := range fates {
 				lines = append(lines, short(f.Address)+" "+[]string{"gone", "unresolved", "renumbered", "protected", "lost"}[i])

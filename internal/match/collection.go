@@ -20,6 +20,7 @@ type scope struct {
 	byOldKeys      map[string][]*collection
 	keyedResources []keyedResource
 	links          func() map[*collection][]link
+	takers         func() takers
 }
 
 // A collection is the instances of one resource or module call in a scope.
@@ -89,7 +90,7 @@ func (a *analysis) newScope(parent *scope, module address.Address, olds, news []
 	}
 	s.findKeyedResources()
 	s.findFamilies()
-	s.links = sync.OnceValue(s.findLinks)
+	s.links, s.takers = sync.OnceValue(s.findLinks), sync.OnceValue(s.findTakers)
 	return s
 }
 

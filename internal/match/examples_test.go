@@ -18,12 +18,13 @@ type example struct {
 	over     map[string]string
 	previous map[string]string
 	oldKeys  string
+	rename   string
 	trust    bool
 	want     string
 }
 
 func (e example) verdicts(without string) string {
-	options := Options{TrustAttributes: e.trust, without: without}
+	options := Options{TrustAttributes: e.trust, without: without, Renames: strings.Fields(e.rename)}
 	if e.oldKeys != "" {
 		given, err := ParseOldKeys(e.oldKeys)
 		if err != nil {
@@ -41,6 +42,37 @@ func (e example) verdicts(without string) string {
 }
 
 var examples = map[string]example{
+	"a rename that the user states": {
+		old: "u['ann'] x=1; u['a=b'] x=2", new: "u['ann'] x=1; u['c=d'] x=3", rename: "a=b=c=d", want: "u['a=b']>u['c=d'] rename",
+	},
+	"a rename that fits nothing": {old: "u['ann'] x=1", new: "u['ben'] x=1", rename: "ann=bob", want: "refused"},
+	"numbers that are the items, under names that stay": {
+		old: "u[0] name=web-1 tag=1; u[1] name=web-2 tag=2; u[2] name=web-3 tag=3", new: "u[0] name=web-1 tag=1; u[1] name=web-2 tag=3; u[2] name=web-3 tag=4",
+		want: "u[2]>u[1] shift",
+	},
+	"one tier takes the ranges of the next": {
+		old:  "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; p[0] cidr=10.0.2.0/24; p[1] cidr=10.0.3.0/24",
+		new:  "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; u[2] cidr=10.0.2.0/24; u[3] cidr=10.0.3.0/24; p[0] cidr=10.0.4.0/24; p[1] cidr=10.0.5.0/24",
+		want: "p[0] renumbered; p[1] renumbered",
+	},
+	"one tier takes a part of the ranges of the next": {
+		old:  "u[0] cidr=10.0.0.0/18; u[1] cidr=10.0.64.0/18; p[0] cidr=10.0.128.0/18; p[1] cidr=10.0.192.0/18",
+		new:  "u[0] cidr=10.0.0.0/19; u[1] cidr=10.0.32.0/19; u[2] cidr=10.0.64.0/19; u[3] cidr=10.0.96.0/19; p[0] cidr=10.0.128.0/19; p[1] cidr=10.0.160.0/19",
+		want: "p[0] renumbered; u[0] renumbered; u[1] renumbered",
+	},
+	"a tier takes the numbers that another gives up": {
+		old: "u[0] n=100; u[1] n=101; u[2] n=102; u[3] n=103; p[0] n=104; p[1] n=105", new: "u[0] n=100; u[1] n=101; p[0] n=102; p[1] n=103",
+		want: "p[0] renumbered; p[1] renumbered; u[2] gone; u[3] gone",
+	},
+	"both tiers go to another network": {
+		old: "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; p[0] cidr=10.0.2.0/24; p[1] cidr=10.0.3.0/24",
+		new: "u[0] cidr=10.1.0.0/24; u[1] cidr=10.1.1.0/24; p[0] cidr=10.1.2.0/24; p[1] cidr=10.1.3.0/24",
+	},
+	"a node leaves a fleet, and the zones are dealt again": {
+		old:  "u[0] name=node-0 zone=a; u[1] name=node-1 zone=b; u[2] name=node-2 zone=c; u[3] name=node-3 zone=a",
+		new:  "u['n1'] name=node-1 zone=a; u['n2'] name=node-2 zone=b; u['n3'] name=node-3 zone=c",
+		want: "u[0] unresolved; u[1] unresolved; u[2] unresolved; u[3] unresolved",
+	},
 	"a key inside a longer value": {
 		old: "u[0] name=stalice; u[1] name=st-bob", new: "u['alice'] name=stalice; u['bob'] name=st-bob",
 		want: "u[0]>u['alice'] key; u[1]>u['bob'] key",

@@ -64,15 +64,17 @@ func (s *stack) shows(attribute string) bool { return slices.Contains(s.shown, a
 
 func newStack(seed uint64) *stack {
 	s := &stack{Rand: rand.New(rand.NewPCG(seed, 1)), used: map[string]bool{}}
-	// What tells the items apart: a name, an owner, or only range and port together.
-	s.shown = pick(s.Rand, []string{"name"}, []string{"name"}, []string{"name", "uid"}, []string{"owner"}, []string{"cidr", "port"})
+	// What tells the items apart: a name, an owner, a tag, a number, or only range and port together.
+	s.shown = pick(s.Rand, []string{"name"}, []string{"name"}, []string{"name", "uid"}, []string{"owner"}, []string{"cidr", "port"},
+		[]string{"tag"}, []string{"shard"})
 	for _, attribute := range []string{"team", "size", "label", "priority", "range", "zone"} {
 		if s.chance(35) {
 			s.shown = append(s.shown, attribute)
 		}
 	}
-	if !s.shows("name") && s.chance(30) {
-		s.shown = append(s.shown, "pet")
+	// Without a name from its item, an object often has one that stays at its position.
+	if !s.shows("name") && s.chance(60) {
+		s.shown = append(s.shown, pick(s.Rand, "pet", "numbered"))
 	}
 	for _, attribute := range []string{"name", "cidr", "port", "range", "zone"} {
 		if s.chance(50) {
@@ -159,6 +161,7 @@ func (s *stack) deploy(list []item, style keyStyle, earlier *deployment) deploym
 			"name": it.name, "uid": it.id, "owner": it.name, "team": it.team, "size": it.size, "cidr": it.cidr, "port": it.port,
 			"label": fmt.Sprint("web-", number), "priority": 100 + 10*position, "range": fmt.Sprintf("10.9.%d.0/24", position),
 			"zone": []string{"eu-a", "eu-b", "eu-c"}[position%3], "pet": idOf("t.pet" + key),
+			"tag": it.name, "shard": fmt.Sprint(it.id), "numbered": fmt.Sprint("web-", number),
 		}
 		values, block := plantest.Values{}, "t.main"
 		for _, attribute := range s.shown {
@@ -187,7 +190,7 @@ func (s *stack) deploy(list []item, style keyStyle, earlier *deployment) deploym
 }
 
 func attributeName(attribute string) string {
-	if attribute == "pet" {
+	if attribute == "pet" || attribute == "numbered" {
 		return "name"
 	}
 	return attribute
@@ -203,7 +206,7 @@ func (s *stack) plan(before, after deployment, style keyStyle) []byte {
 	}
 	for _, attribute := range s.shown {
 		references, derived := map[string][]string{
-			"label": {index}, "priority": {index}, "range": {index}, "zone": {"var.zones", index}, "pet": {"t.pet", index},
+			"label": {index}, "numbered": {index}, "priority": {index}, "range": {index}, "zone": {"var.zones", index}, "pet": {"t.pet", index},
 		}[attribute]
 		if !derived {
 			references = own
@@ -220,7 +223,7 @@ func (s *stack) plan(before, after deployment, style keyStyle) []byte {
 // holdsKey reports whether an attribute of the main block holds the key, both
 // before the change and after it.
 func (s *stack) holdsKey(style keyStyle, before []item) bool {
-	named := s.shows("name") || s.shows("owner")
+	named := s.shows("name") || s.shows("owner") || s.shows("tag")
 	labelled := s.shows("label") && slices.IsSortedFunc(before, func(a, b item) int { return a.id - b.id }) && before[len(before)-1].id == len(before)
 	return map[keyStyle]bool{
 		byName: named, byID: s.shows("uid") || labelled, byWebN: labelled, byTeamAndName: named && s.shows("team"), byRule: s.shows("cidr"),

@@ -189,6 +189,9 @@ func (a *analysis) checkOldKeys() error {
 		covered := filter(a.visited, func(c *collection) bool { return g.covers(c.address) })
 		for _, c := range covered {
 			for _, old := range c.olds {
+				if err := a.checkKind(old, g.newKeys[originalKey(old)]); err != nil {
+					return err
+				}
 				if _, listed := g.newKeys[originalKey(old)]; g.isList && !listed && old.sameAddress == nil {
 					return message.Error(fmt.Sprintf("--old-keys for %s has no entry for %s.", g.collection, old.address()),
 						"Give the list as it was when last applied, with the items that are now deleted. "+oldKeysForm)
@@ -204,6 +207,20 @@ func (a *analysis) checkOldKeys() error {
 				fmt.Sprintf("--old-keys names %s, which is not in the plan.%s", g.collection, message.DidYouMean(g.collection.String(), names)),
 				"Give the address as it will be: inside a module that moves too, use the module's new key.")
 		}
+	}
+	return nil
+}
+
+// checkKind refuses the address of something that an instance cannot become. Taken for a key
+// that no block gains, it would have the instance destroyed.
+func (a *analysis) checkKind(old *instance, key *string) error {
+	if key == nil || old.collection.newByKey[*key] != nil {
+		return nil
+	}
+	at, err := address.Parse(*key)
+	if err == nil && at.Last().Type != old.typeName() && slices.ContainsFunc(a.plan.Objects, func(o *plan.Object) bool { return at.Contains(o.Address) }) {
+		return message.Error(fmt.Sprintf("--old-keys calls %s %s, but it cannot become another kind of thing.", old.address(), at),
+			"Give a module call the address of a module call, and a resource that of a resource of its type.")
 	}
 	return nil
 }

@@ -3,6 +3,8 @@ package match
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
@@ -60,6 +62,10 @@ func (c *collection) outcome(written writtenMoves) Outcome {
 	}
 	c.addReplaced(&o)
 	c.addRenumbered(&o)
+	c.addPassedOn(&o)
+	c.addLeftovers(&o)
+	c.addDeferred(&o)
+	c.addRenameNote(&o)
 	c.addProtected(&o)
 	c.addLostMemory(&o)
 	return o
@@ -86,7 +92,11 @@ func (c *collection) remedies(o Outcome) []Remedy {
 	switch {
 	case len(o.Shifts) == 0:
 	case areNumbered(c.news, currentKey) && c.isInDownloadedModule():
-		remedies = append(remedies, Remedy{Advice: "Its module is not yours to edit. For a script that moves each object to its new index, run migrate with", Flag: "--commands"})
+		call := c.address[:1].Block()
+		remedies = append(remedies, Remedy{
+			Advice: "Its module is not yours to edit. To rename the call, and move each object to its new index with moved blocks, run migrate with",
+			Flag:   "--rename-call " + message.ShellQuote(call.String()+"="+nextName(call[0].Name)),
+		}, Remedy{Advice: "Or, for a script of state mv commands, with", Flag: "--commands"})
 	case areNumbered(c.news, currentKey) && c.canFix():
 		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Run fix, which gives the block lasting keys."})
 	case areNumbered(c.news, currentKey):
@@ -106,6 +116,15 @@ func (c *collection) remedies(o Outcome) []Remedy {
 		remedies = append(remedies, Remedy{Advice: advice, Flag: c.oldKeysFlag()})
 	}
 	return remedies
+}
+
+// nextName gives vpc_2 for vpc, and vpc_3 for vpc_2.
+func nextName(name string) string {
+	stem := strings.TrimRight(name, "0123456789")
+	if number, err := strconv.Atoi(name[len(stem):]); err == nil && strings.HasSuffix(stem, "_") {
+		return stem + strconv.Itoa(number+1)
+	}
+	return name + "_2"
 }
 
 // canFix goes by the plan alone if the source is not at hand: a module with a keyed_count
@@ -134,9 +153,12 @@ func (c *collection) candidates() []string {
 	for _, old := range c.undecidedOld() {
 		for _, about := range []*claim{old.probableMatch(), old.doubt()} {
 			if about != nil && about.new != nil && about.new.collection != c && !seen[about.new] {
-				for _, in := range about.new.collection.unmatchedNew() {
-					free, seen[in] = append(free, in), true
+				for _, in := range c.ofOwnKind(about.new) {
+					if !seen[in] {
+						free, seen[in] = append(free, in), true
+					}
 				}
+				seen[about.new] = true
 			}
 		}
 	}
@@ -144,6 +166,20 @@ func (c *collection) candidates() []string {
 		names = append(names, jsonString(c.nameFor(in)))
 	}
 	return names
+}
+
+// ofOwnKind returns the unmatched instances beside a new one. For a module call, which can
+// become only another call, it returns those of the new call that holds it.
+func (c *collection) ofOwnKind(in *instance) []*instance {
+	if !c.address.IsModule() || in.collection.address.IsModule() {
+		return in.collection.unmatchedNew()
+	}
+	for module, contents := range c.contents {
+		if slices.Contains(contents, in) {
+			return module.collection.unmatchedNew()
+		}
+	}
+	return nil
 }
 
 // writtenMoves finds existing moved blocks by either end.

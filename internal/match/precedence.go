@@ -27,6 +27,7 @@ var (
 	valueGoesElsewhere = veto{"value goes elsewhere", uniqueValueGoesElsewhere}
 	resemblesAnother   = veto{"resembles another", looksLikeAnother}
 	equalsAnother      = veto{"equals another", isEqualToAnother}
+	otherNumber        = veto{"other number", hasOtherNumber}
 	siblingDisagrees   = veto{"sibling disagrees", siblingShowsOtherwise}
 	keysMayDiffer      = veto{"keys may differ", siblingMayBeKeyedOtherwise}
 )
@@ -38,6 +39,7 @@ var (
 	direct = []source{
 		{name: "import", find: findImports},
 		{name: "renamed", find: findRenamedKeys},
+		{name: "rename flag", find: findRenames},
 		{name: "key", find: findKeys, vetoes: []veto{otherName, valueGoesElsewhere}},
 		{name: "shift", find: findShifts},
 		{name: "old keys", find: findOldKeys, vetoes: []veto{equalsAnother}, fromUser: true},
@@ -55,7 +57,7 @@ var (
 		{name: "part of the key", find: findPartialKeys, vetoes: []veto{siblingDisagrees}, weak: true},
 		{name: "held ID", find: findHeldIDs, vetoes: []veto{siblingDisagrees}, weak: true},
 		{name: "keyed_count", find: findAdoptions, vetoes: []veto{siblingDisagrees}, weak: true},
-		{name: "equal attributes", find: findEquals, vetoes: []veto{siblingDisagrees}, weak: true},
+		{name: "equal attributes", find: findEquals, vetoes: []veto{siblingDisagrees, otherNumber}, weak: true},
 	}
 	betweenBlocks = []source{
 		{name: "import in another block", findInPlan: findImportsElsewhere},

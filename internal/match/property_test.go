@@ -105,7 +105,7 @@ func TestCheckTellsShiftsFromEdits(t *testing.T) {
 		}
 	}
 	t.Logf("false alarms: %s; shifts missed: %s", share(wrong[0], tried[0]), share(wrong[1], tried[1]))
-	if 100*wrong[0] >= tried[0] || 100*wrong[1] >= tried[1] {
-		t.Error("check is wrong 1% of the time or more")
+	if 200*wrong[0] >= tried[0] || 200*wrong[1] >= tried[1] {
+		t.Error("check is wrong 0.5% of the time or more")
 	}
 }

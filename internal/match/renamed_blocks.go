@@ -232,7 +232,9 @@ func findLookalikesElsewhere(a *analysis) []claim {
 			})
 			for _, in := range candidates {
 				edits, alike := p.edits(old, in)
-				shared := filter(p.table().rows[in], func(f feature) bool { return p.table().has(old, f) && f.rank() > settingRank })
+				shared := filter(p.table().rows[in], func(f feature) bool {
+					return p.table().has(old, f) && (f.rank() > settingRank || !f.isSetting() && !f.attribute.followsPosition)
+				})
 				distinctive := from.collection.isToldApartBy(from, shared)
 				if alike && len(argumentsOf(edits)) <= 1 && distinctive {
 					claims = append(claims, p.claimFor(inDoubt(old, in, fmt.Sprintf("%s has the same %s", p.standsFor[in].address(), p.describeAll(shared)))))

@@ -30,6 +30,10 @@ type Outcome struct {
 	// LostMemory lists this provider's resources that have lost their state, and so give
 	// other results.
 	LostMemory []Fate `json:"lost_memory,omitempty"`
+	// Hazards are harm to objects that keep their addresses.
+	Hazards []Hazard `json:"hazards,omitempty"`
+	// Notes are worth a look, but are no findings.
+	Notes []Note `json:"-"`
 	// Remedies are the ways to settle all of that.
 	Remedies []Remedy `json:"remedies,omitempty"`
 	// Reindexing is set if there are shifts.
@@ -56,6 +60,7 @@ const (
 	ByKey        EvidenceKind = "key"
 	BySibling    EvidenceKind = "sibling"
 	ByFlag       EvidenceKind = "old-keys"
+	ByRename     EvidenceKind = "rename"
 	ByAttributes EvidenceKind = "attributes"
 	ByReference  EvidenceKind = "reference"
 	ByID         EvidenceKind = "id"
@@ -93,6 +98,39 @@ type Fate struct {
 	Forgotten bool `json:"forgotten,omitempty"`
 }
 
+// A Hazard is a finding on an object whose address stays.
+type Hazard struct {
+	Kind    HazardKind      `json:"kind"`
+	Address address.Address `json:"address"`
+	Reason  string          `json:"reason"`
+}
+
+// HazardKind names a kind of hazard for scripts.
+type HazardKind string
+
+// The kinds of hazard.
+const (
+	Leftover    HazardKind = "leftover"
+	Deferred    HazardKind = "deferred"
+	NestedShift HazardKind = "nested"
+)
+
+// A Note is something about an instance, and the flag that acts on it, if one does.
+type Note struct {
+	Address address.Address `json:"address"`
+	Text    string          `json:"text"`
+	Flag    string          `json:"flag,omitempty"`
+}
+
+// Notes returns those of every outcome.
+func (r Report) Notes() []Note {
+	notes := []Note{}
+	for _, o := range r {
+		notes = append(notes, o.Notes...)
+	}
+	return notes
+}
+
 // A Remedy is advice, and the flag or block that carries it out, if one does.
 type Remedy struct {
 	Advice string `json:"advice"`
@@ -102,7 +140,7 @@ type Remedy struct {
 
 // Damage counts the findings that no further move would settle.
 func (o Outcome) Damage() int {
-	return len(o.Replaced) + len(o.Renumbered) + len(o.Protected) + len(o.LostMemory)
+	return len(o.Replaced) + len(o.Renumbered) + len(o.Protected) + len(o.LostMemory) + len(o.Hazards)
 }
 
 // Unsettled counts what is left for a person to decide, once the moves are written.
@@ -139,6 +177,7 @@ func (r Report) Accept(allowed []address.Address, movesToo bool) (rest Report, a
 		o.Probable = filter(o.Probable, keepMove)
 		o.Shifts = filter(o.Shifts, func(s Shift) bool { return !allows(s.From, s.To) })
 		o.Replaced = filter(o.Replaced, func(r Replacement) bool { return !allows(r.From, r.To) })
+		o.Hazards = filter(o.Hazards, func(h Hazard) bool { return !allows(h.Address) })
 		for _, fates := range []*[]Fate{&o.Unresolved, &o.Renumbered, &o.Protected, &o.LostMemory} {
 			*fates = filter(*fates, func(f Fate) bool { return !allows(f.Address) })
 		}

@@ -15,6 +15,8 @@ import (
 // Options is what the analysis is told besides the plan.
 type Options struct {
 	OldKeys []OldKeys
+	// Renames holds the --rename flags, as OLD=NEW.
+	Renames []string
 	// TrustAttributes accepts the moves that would only be probable.
 	TrustAttributes bool
 	// Source is the configuration, if it is at hand. It shows what a plan cannot:
@@ -77,6 +79,7 @@ type analysis struct {
 	containers map[*instance]*instance
 	// destroyedKeyedResources may be called only once every match is made.
 	destroyedKeyedResources func() []*instance
+	waiting                 func() []waiting
 }
 
 // Analyse says what becomes of each instance whose address the plan changes, and
@@ -85,6 +88,7 @@ func Analyse(p *plan.Plan, options Options) (Report, error) {
 	a := &analysis{plan: p, options: options, idOwners: indexIDs(p.Objects), contents: map[*instance][]*instance{}, containers: map[*instance]*instance{}}
 	a.updatedKeyedResources = filter(p.Objects, func(o *plan.Object) bool { return o.Memory != nil && o.Action == plan.Update })
 	a.destroyedKeyedResources = sync.OnceValue(a.findDestroyedKeyedResources)
+	a.waiting = sync.OnceValue(a.findWaiting)
 	olds := filter(p.Objects, func(o *plan.Object) bool { return o.Existed() && !a.isRemovedOnPurpose(o) })
 	if err := a.resolveModule(nil, nil, olds, filter(p.Objects, (*plan.Object).Remains)); err != nil {
 		return nil, err
@@ -104,7 +108,7 @@ func Analyse(p *plan.Plan, options Options) (Report, error) {
 			return nil, err
 		}
 	}
-	if err := a.checkOldKeys(); err != nil {
+	if err := cmp.Or(a.checkOldKeys(), a.checkRenames()); err != nil {
 		return nil, err
 	}
 	return a.report(), nil

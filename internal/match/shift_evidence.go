@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
 // A candidateShift is a set of values that leave one key and appear at another.
@@ -134,6 +136,9 @@ func (c *collection) candidateOf(old, in *instance, moving map[*attribute]bool) 
 		worth := f.rank()
 		if holder == nil {
 			worth = min(worth, textRank)
+		} else if !f.isSetting() {
+			// A number that only one instance has may be all that its item is.
+			worth = max(worth, textRank)
 		}
 		if worth > shift.rank || worth == shift.rank && holder != nil && !shift.unique {
 			shift.best, shift.rank = f, worth
@@ -196,8 +201,8 @@ func (judge shiftJudge) outweighs(shift candidateShift, staying feature) bool {
 	}
 	origin, plainEdit := judge.originOf(a, shift.best.attribute), !judge.resized && !shift.forces
 	switch {
-	case origin == sameItem && shift.rank < nameRank && (plainEdit || !a.followsPosition):
-		// The list holds both values in one item, and one of them stayed.
+	case origin == sameItem && shift.rank < nameRank && (plainEdit || !a.followsPosition) && (!shift.unique || worth >= shift.rank):
+		// The list holds both values in one item, and one that says as much stayed.
 		return false
 	case a.followsPosition || judge.isGenerated(a):
 		// If web-1 and web-2 only swap sizes, their labels are the only names that they
@@ -253,7 +258,7 @@ func (c *collection) isFromCountedList(a *attribute) bool {
 	return slices.Contains(c.block.RepeatsOver, list)
 }
 
-// isGenerated reports whether an attribute holds the ID of another block's
+// isGenerated reports whether an attribute holds the ID or another result of another block's
 // instance of the same key, such as a random_pet. That stays at its position
 // unless the other block has an identity of its own.
 func (judge shiftJudge) isGenerated(a *attribute) bool {
@@ -264,8 +269,10 @@ func (judge shiftJudge) isGenerated(a *attribute) bool {
 		found = slices.ContainsFunc(judge.collections, func(other *collection) bool {
 			sibling := other.oldByKey[originalKey(old)]
 			return other != judge.collection && sibling != nil && len(other.olds) == len(judge.olds) && len(sibling.objects) > 0 &&
-				slices.ContainsFunc(idsOf(sibling.objects[0]), func(id string) bool {
-					return strings.Contains(value, id) && !slices.ContainsFunc(other.table().rows[sibling], func(f feature) bool { return f.value == id })
+				slices.ContainsFunc(sibling.objects[0].Before, func(v plan.Value) bool {
+					isResult := slices.Contains(idsOf(sibling.objects[0]), v.Text) || slices.Contains(a.references, other.name()) && len(v.Text) > 3
+					return isResult && strings.Contains(value, v.Text) &&
+						!slices.ContainsFunc(other.table().rows[sibling], func(f feature) bool { return f.value == v.Text })
 				})
 		})
 		judge.generated[a] = found

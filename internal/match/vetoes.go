@@ -142,3 +142,21 @@ func siblingMayBeKeyedOtherwise(p claim) string {
 	}
 	return fmt.Sprintf("it has the same keys as %s, but may take them from another attribute", leader.address)
 }
+
+// hasOtherNumber objects if the new instance is numbered, in its key and its label, as
+// another old one was, and the two share nothing of their own but a zone or a size.
+func hasOtherNumber(p claim) string {
+	c, t := p.old.collection, p.old.collection.table()
+	if _, _, isNumbered := splitKey(p.new.key.Text()); !isNumbered || slices.ContainsFunc(t.rows[p.new], func(f feature) bool {
+		holder, _ := t.soleHolders(f)
+		return holder == p.old && !f.isSetting() && !f.attribute.cycles
+	}) {
+		return ""
+	}
+	for _, f := range t.edits(p.old, p.new) {
+		if holders := t.olds.holders[f]; f.attribute.followsPosition && !numbersIn(f.value).isAddress && len(holders) == 1 {
+			return fmt.Sprintf("%s has the %s of %s", p.new.address(), c.describe(f), holders[0].address())
+		}
+	}
+	return ""
+}

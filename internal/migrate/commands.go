@@ -5,11 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/address"
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/match"
-	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 	"github.com/keyedtf/terraform-provider-keyed/internal/script"
 )
@@ -42,6 +42,9 @@ func (m Migration) Commands(ctx context.Context, shell script.Shell) (CommandsRe
 	report, err := Analyse(ctx, p, m.Evidence)
 	if err != nil {
 		return CommandsResult{}, err
+	}
+	if m.Planner.PlansItself() || m.Planner.Program != "" {
+		s.Arguments, s.Secrets = scriptVariables(m.Planner.VariablesForState(ctx), p.Secrets)
 	}
 	var rest match.Report
 	for _, o := range report {
@@ -81,6 +84,24 @@ func (m Migration) startScript(ctx context.Context) (s script.Script, err error)
 		err = nil
 	}
 	return s, err
+}
+
+// scriptVariables separates the variables that a script may hold from the names of those
+// that are secret.
+func scriptVariables(variables []string, secrets *plan.Secrets) (arguments, names []string) {
+	for i := 0; i < len(variables); i++ {
+		flag, value, isWhole := strings.Cut(variables[i], "=")
+		if !isWhole && i+1 < len(variables) {
+			i++
+			value = variables[i]
+		}
+		if name, text, _ := strings.Cut(value, "="); strings.HasSuffix(flag, "-var") && secrets.In(text) {
+			names = append(names, name)
+		} else {
+			arguments = append(arguments, flag+"="+value)
+		}
+	}
+	return arguments, names
 }
 
 // stepsFor orders a collection's moves so that each goes to an address that is free.
@@ -147,8 +168,7 @@ func expectedObjects(p *plan.Plan, steps []script.Step) (expected []script.Objec
 				continue
 			}
 			if o.Previous != nil {
-				return nil, message.Error("A moved block takes "+o.Previous.String()+" to "+o.Address.String()+", and has not been applied.",
-					"Undo the edit to the list and apply. Then make the edit again, and run migrate --commands.")
+				return nil, pendingMove(o)
 			}
 			if i := slices.IndexFunc(o.Before, func(v plan.Value) bool { return v.Path == "id" }); touched[at] && i >= 0 && !p.Secrets.In(o.Before[i].Text) {
 				expected, touched[at] = append(expected, script.Object{Address: o.Address, ID: o.Before[i].Text}), false

@@ -31,7 +31,7 @@ type Breach struct {
 func (g Gates) check(p *plan.Plan, allowed []address.Address) (breaches []Breach, unused []string) {
 	// This provider's resources exist only in state, so destroying one loses no object.
 	lost := slices.DeleteFunc(slices.Clone(p.Objects), func(o *plan.Object) bool {
-		return o.Action != plan.Destroy && o.Action != plan.Replace || o.Memory != nil ||
+		return o.Action != plan.Destroy && o.Action != plan.Replace || o.Memory != nil || o.IsSpared ||
 			slices.ContainsFunc(allowed, func(a address.Address) bool { return a.Contains(o.Address) })
 	})
 	breaches, unused = []Breach{}, []string{}

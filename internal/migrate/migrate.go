@@ -21,6 +21,8 @@ type Migration struct {
 	DryRun, Forget bool
 	Allowed        []address.Address
 	Evidence       match.Options
+	// RenameCall is set by --rename-call.
+	RenameCall *CallRename
 }
 
 // A Result is what a migration found and did.
@@ -37,6 +39,10 @@ type Result struct {
 	Unread bool `json:"unread"`
 	// Replanned is set when the verdict is on a plan that has the moves in it.
 	Replanned bool `json:"replanned"`
+	// RenamedCall is set if the blocks are for a module call that is renamed. Edited has the
+	// files in which migrate renames it, or would.
+	RenamedCall *CallRename `json:"renamed_call,omitempty"`
+	Edited      []string    `json:"edited,omitempty"`
 }
 
 // Run carries the migration out.
@@ -58,17 +64,25 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	report, moves, err := m.findMoves(ctx, p)
+	proposed, err := m.propose(ctx, hold, file, p, isRead)
 	if err != nil {
 		return Result{}, err
 	}
+	report, moves := proposed.report, proposed.moves
 	result := Result{File: message.Visible(m.Out), Forget: m.Forget, Written: len(moves) > 0 && !m.DryRun}
+	if result.RenamedCall = proposed.call; len(moves) == 0 {
+		result.RenamedCall, proposed.edits = nil, nil
+	}
+	for _, change := range proposed.edits {
+		result.Edited = append(result.Edited, message.Visible(change.Path))
+	}
 	result.Unread, result.Replanned = result.Written && !isRead, m.Planner.PlansItself() && (len(moves) == 0 || result.Written && isRead)
 	switch {
 	case result.Written && result.Replanned:
-		report, moves, err = m.writeAndProve(ctx, hold.Begin(), file, report, moves)
+		report, moves, err = m.writeAndProve(ctx, hold.Begin(), file, proposed)
 	case result.Written:
-		err = file.with(without(moves, file.moves)).Write()
+		transaction := hold.Begin()
+		err = transaction.Finish(transaction.Write(proposed.changes(file, without(moves, file.moves))...))
 	}
 	if err != nil {
 		return Result{}, err
@@ -78,6 +92,19 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 	result.Clean, result.Partial = report.Settled() && !result.Unread, p.Partial
 	result.Blocks, result.Collections = address.Format(address.ForRootModule(moves)), append(match.Report{}, report...)
 	return result, nil
+}
+
+func (m *Migration) propose(ctx context.Context, hold *stack.Hold, file *movedFile, p *plan.Plan, isRead bool) (proposed proposal, err error) {
+	if m.RenameCall != nil {
+		return m.proposeRename(ctx, p)
+	}
+	if r := renamedByHand(p); r != nil && isRead && m.Planner.PlansItself() && !m.Forget {
+		if proposed, err = m.proposeForRenamedCall(ctx, hold.Begin(), file, *r); err != nil || proposed.report != nil {
+			return proposed, err
+		}
+	}
+	proposed.report, proposed.moves, err = m.findMoves(ctx, p)
+	return proposed, err
 }
 
 // findMoves returns the report on a plan, and the moves that no block makes yet.
@@ -101,16 +128,26 @@ func (m *Migration) findMoves(ctx context.Context, p *plan.Plan) (match.Report, 
 // writeAndProve plans again after writing. Values that depended on the moved
 // instances are known in that plan, and may be the evidence for more moves, so
 // it goes on until a plan gives none.
-func (m *Migration) writeAndProve(ctx context.Context, transaction *edit.Transaction, file *movedFile, report match.Report, moves []address.Move) (_ match.Report, _ []address.Move, err error) {
+func (m *Migration) writeAndProve(ctx context.Context, transaction *edit.Transaction, file *movedFile, proposed proposal) (_ match.Report, _ []address.Move, err error) {
+	report, moves := proposed.report, proposed.moves
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("The moves are not proven, so %s is left as it was.\n\n%w", m.Out, err)
 		}
-		err = transaction.Finish(err)
+		if err = transaction.Finish(err); err != nil && proposed.edits != nil {
+			_ = m.Planner.Get(context.WithoutCancel(ctx)) // If this fails, the CLI says to run init.
+		}
 	}()
 	for fresh := moves; len(fresh) > 0; moves = append(moves, fresh...) {
-		if err := transaction.Write(file.with(moves)); err != nil {
+		if err := transaction.Write(proposed.changes(file, moves)...); err != nil {
 			return nil, nil, err
+		}
+		if proposed.edits != nil && len(fresh) == len(moves) {
+			// The CLI keeps a module under the name of its call.
+			if err := m.Planner.Get(ctx); err != nil {
+				return nil, nil, err
+			}
+			m.Evidence.Source, m.Evidence.OldKeys = m.Planner.Source(m.Planner.FolderDialect()), nil
 		}
 		p, err := m.Planner.plan(ctx, "Proving the moves")
 		if err != nil {
@@ -123,6 +160,9 @@ func (m *Migration) writeAndProve(ctx context.Context, transaction *edit.Transac
 		var later match.Report
 		if later, fresh, err = m.findMoves(ctx, p); err != nil {
 			return nil, nil, err
+		}
+		if proposed.call != nil {
+			later = withoutDeleted(later, report, callAddress(proposed.call.From))
 		}
 		report = join(report, later, m.Forget)
 	}

@@ -19,6 +19,8 @@ type builder struct {
 	plan *Plan
 	flattener
 	modules map[string]address.Address
+	// dependsOn has the depends_on of each data source and module call.
+	dependsOn map[string][]string
 	// existing counts the changes to objects that are in the prior state.
 	existing int
 
@@ -73,6 +75,7 @@ func newBuilder() *builder {
 	return &builder{
 		plan:      &Plan{Blocks: map[string]Block{}, Outputs: map[string]Planned{}},
 		flattener: flattener{paths: map[string]string{}},
+		dependsOn: map[string][]string{},
 		modules:   map[string]address.Address{"": nil},
 	}
 }
@@ -84,6 +87,9 @@ func (b *builder) add(c resourceChange) bool {
 		return false
 	}
 	before, after := b.flatten(c.Change.Before, c.Change.BeforeSensitive), b.flatten(c.Change.After, c.Change.AfterSensitive)
+	if at, ok := b.addressOf(c); ok && c.Reason == "read_because_dependency_pending" {
+		b.plan.DeferredReads = append(b.plan.DeferredReads, DataSource{Module: at.Module().InConfiguration(), Name: "data." + c.Type + "." + c.Name})
+	}
 	// Data sources and ephemeral resources own nothing, and a deposed object has
 	// already been replaced. Only their secrets matter.
 	if c.Mode != string(tfjson.ManagedResourceMode) && c.Mode != "" || c.Deposed != "" {
@@ -96,7 +102,8 @@ func (b *builder) add(c resourceChange) bool {
 	}
 	o := &Object{
 		Address: at, Action: action, Imported: c.Change.Importing != nil, Reason: c.Reason,
-		Before: before, Planned: c.Change.planned(after), Memory: memoryOf(c), Input: inputOf(c),
+		IsSpared: action == Replace && slices.Contains(c.Change.Actions, "forget"),
+		Before:   before, Planned: c.Change.planned(after), Memory: memoryOf(c), Input: inputOf(c),
 	}
 	if c.PreviousAddress != "" {
 		var err error
@@ -159,6 +166,13 @@ func (b *builder) finish() *Plan {
 			}
 		}
 	}
+	for i, read := range b.plan.DeferredReads {
+		for depth := range read.Module {
+			b.plan.DeferredReads[i].DependsOn = append(b.plan.DeferredReads[i].DependsOn, b.dependsOn[read.Module[:depth+1].String()]...)
+		}
+		own := strings.TrimPrefix(read.Module.String()+"."+read.Name, ".")
+		b.plan.DeferredReads[i].DependsOn = append(b.plan.DeferredReads[i].DependsOn, b.dependsOn[own]...)
+	}
 	for name, output := range b.outputs {
 		b.flatten(output.Before, output.BeforeSensitive)
 		b.plan.Outputs[name] = output.planned(b.flatten(output.After, output.AfterSensitive))
@@ -191,7 +205,15 @@ func (m stateModule) objects() (count int) {
 }
 
 func (b *builder) indexBlocks(prefix string, module *tfjson.ConfigModule) {
+	addDependencies := func(name string, dependencies []string) {
+		for _, dependency := range dependencies {
+			b.dependsOn[prefix+name] = append(b.dependsOn[prefix+name], prefix+dependency)
+		}
+	}
 	for _, r := range module.Resources {
+		if r != nil && r.Mode == tfjson.DataResourceMode {
+			addDependencies("data."+r.Type+"."+r.Name, r.DependsOn)
+		}
 		if r != nil && (r.Mode == tfjson.ManagedResourceMode || r.Mode == "") {
 			b.plan.Blocks[prefix+r.Type+"."+r.Name] = blockOf(r.CountExpression, r.ForEachExpression, r.Expressions)
 		}
@@ -201,6 +223,7 @@ func (b *builder) indexBlocks(prefix string, module *tfjson.ConfigModule) {
 			block := blockOf(call.CountExpression, call.ForEachExpression, call.Expressions)
 			block.IsDownloaded = call.Source != "" && !strings.HasPrefix(call.Source, ".")
 			b.plan.Blocks[prefix+"module."+name] = block
+			addDependencies("module."+name, call.DependsOn)
 			b.indexBlocks(prefix+"module."+name+".", call.Module)
 		}
 	}

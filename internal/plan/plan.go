@@ -23,6 +23,18 @@ type Plan struct {
 	// without keys.
 	Blocks  map[string]Block
 	Secrets *Secrets
+	// DeferredReads are the data sources that wait for a change to what they depend on.
+	DeferredReads []DataSource
+}
+
+// A DataSource is one in the configuration.
+type DataSource struct {
+	// Module has no keys, and Name is how that module refers to it.
+	Module address.Address
+	Name   string
+	// DependsOn has what its depends_on names, and that of each module call around it, as
+	// addresses from the root module.
+	DependsOn []string
 }
 
 // An Action is what a plan does to an object.
@@ -45,6 +57,8 @@ type Object struct {
 	Previous address.Address
 	Action   Action
 	Imported bool
+	// IsSpared is set if a replacement only forgets the old object, as under destroy = false.
+	IsSpared bool
 	// Reason is the CLI's action_reason.
 	Reason string
 	Before []Value

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -58,10 +59,12 @@ func readCountOptions(config packedObject) (countOptions, error) {
 	return options, err
 }
 
+var errUnknownItems = unknownLength("items")
+
 func elementsOf(items cty.Value) ([]cty.Value, error) {
 	switch t := items.Type(); {
 	case !items.IsKnown() || t.IsSetType() && !items.IsWhollyKnown():
-		return nil, unknownLength("items")
+		return nil, errUnknownItems
 	case !t.IsListType() && !t.IsTupleType() && !t.IsSetType():
 		return nil, message.Error("items is not a list, a tuple or a set.", "Pass a list. A map has keys of its own, so for_each can take it as it is.")
 	}
@@ -157,6 +160,13 @@ func planCount(fallback onDoubt, req *tfprotov6.PlanResourceChangeRequest, resp 
 		return err
 	}
 	next, known, err := readArguments(config)
+	if errors.Is(err, errUnknownItems) && req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed {
+		resp.Deferred = &tfprotov6.Deferred{Reason: tfprotov6.DeferredReasonResourceConfigUnknown}
+		resp.PlannedState, err = countSchema.pack(config, map[string]cty.Value{
+			"keys": cty.UnknownVal(cty.List(cty.String)), "positions": cty.UnknownVal(cty.Map(cty.Number)),
+		})
+		return err
+	}
 	if err == nil && next.Items == nil {
 		err = message.Error("items is null.", "Pass a list, which may be empty.")
 	}

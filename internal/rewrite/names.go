@@ -89,9 +89,9 @@ func (c *conversion) keysInOrder() string {
 	case c.To == decision.Plain:
 		return fmt.Sprintf("[for %s in %s : %s]", item, c.list(), c.textOfKey(item))
 	case c.HasSecrets && len(paths) == 1:
-		return fmt.Sprintf("%s(%s[*].%s)", c.function("stable_keys"), c.list(), paths[0])
+		return fmt.Sprintf("%s(%s)", c.function("stable_keys"), c.partsOf(c.list() + "[*]")[0])
 	case c.HasSecrets:
-		return fmt.Sprintf("%s([for %s in %s : [%s.%s]])", c.function("stable_keys"), item, c.list(), item, strings.Join(paths, ", "+item+"."))
+		return fmt.Sprintf("%s([for %s in %s : [%s]])", c.function("stable_keys"), item, c.list(), strings.Join(c.partsOf(item), ", "))
 	default:
 		return c.function("stable_keys") + "(" + c.list() + c.spec() + ")"
 	}
@@ -108,7 +108,7 @@ func (c *conversion) itemName() string {
 }
 
 func (c *conversion) spec() string {
-	switch quoted := message.QuoteAll(c.Paths); len(quoted) {
+	switch quoted := message.QuoteAll(c.partsOf("")); len(quoted) {
 	case 0:
 		return ""
 	case 1:
@@ -128,14 +128,22 @@ func (c *conversion) textOfKey(item string) string {
 
 // keyOf writes an item's key without the provider.
 func (c *conversion) keyOf(item string) string {
-	switch paths := c.Paths; len(paths) {
+	switch parts := c.partsOf(item); len(parts) {
 	case 0:
 		return item
 	case 1:
-		return item + "." + paths[0]
+		return parts[0]
 	default:
-		return `"${` + item + "." + strings.Join(paths, "}/${"+item+".") + `}"`
+		return `"${` + strings.Join(parts, "}/${") + `}"`
 	}
+}
+
+// partsOf writes each part of an item's key. With no item, it writes their paths.
+func (c *conversion) partsOf(item string) (parts []string) {
+	for _, path := range c.Paths {
+		parts = append(parts, strings.TrimPrefix(item+facts.Part{Path: strings.Split(path, ".")}.Steps(), "."))
+	}
+	return parts
 }
 
 // itemReplacements turns a lookup of the instance's own item into each.value.

@@ -20,6 +20,9 @@ type Script struct {
 	Serial   uint64
 	Expected []Object
 	Steps    []Step
+	// Arguments go to each state command. Secrets names the variables that those need too,
+	// which must come from the environment.
+	Arguments, Secrets []string
 }
 
 // An Object is the ID that an address has before the script runs.
@@ -51,6 +54,8 @@ const (
 type dialect struct {
 	quote                                                         func(string) string
 	start, variable, setUp, checkVersion, checkObject, save, move string
+	// needs checks for a variable in the environment, and end closes what start opens.
+	needs, end string
 }
 
 const changed = "The state has changed since this script was written, so nothing was moved. Run migrate --commands again."
@@ -64,17 +69,19 @@ var dialects = map[Shell]dialect{
 cli=%s
 backup=%s
 
+run_state() { subcommand=$1; shift; "$cli" state "$subcommand" %s"$@"; }
 stop() { echo "$1" >&2; exit 1; }
 changed() { stop '` + changed + `'; }
-expect() { [ -n "$("$cli" state list "-id=$2" "$1")" ] || changed; }
+expect() { [ -n "$(run_state list "-id=$2" "$1")" ] || changed; }
 
 [ ! -e "$backup" ] || stop "This script has been run before: $backup exists. Nothing was moved."
-state=$("$cli" state pull)
+state=$(run_state pull)
 `,
 		checkVersion: "printf %%s \"$state\" | tr -d ' \\r\\n' | grep -F %s >/dev/null || changed\n",
 		checkObject:  "expect %s %s\n",
 		save:         "(umask 077 && printf '%s\\n' \"$state\" >\"$backup\")\n\n",
-		move:         "\"$cli\" state mv %s %s\n",
+		move:         "run_state mv %s %s\n",
+		needs:        "[ -n \"$(printenv %[1]s)\" ] || { echo %[2]s >&2; exit 1; }\n",
 	},
 	PowerShell: {
 		// PowerShell takes the curly single quotes for the straight one.
@@ -82,23 +89,32 @@ state=$("$cli" state pull)
 			return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
 		},
 		// Older versions drop the double quotes in an argument.
-		start:    "#Requires -Version 7.3\n%s$ErrorActionPreference = 'Stop'\n$PSNativeCommandArgumentPassing = 'Standard'\n[Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n\n",
+		start: "#Requires -Version 7.3\n%s$ErrorActionPreference = 'Stop'\n$PSNativeCommandArgumentPassing = 'Standard'\n[Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n\n" +
+			// A script shares its environment and its folder with the session that runs it.
+			"$before = $env:TF_WORKSPACE, $env:TF_DATA_DIR\nPush-Location\ntry {\n",
+		end:      "} finally {\n  $env:TF_WORKSPACE, $env:TF_DATA_DIR = $before\n  Pop-Location\n}\n",
+		needs:    "if (-not [Environment]::GetEnvironmentVariable(%[1]s)) { throw %[2]s }\n",
 		variable: "$env:%s = %s\n",
 		setUp: `Set-Location -LiteralPath %s
 $cli = %s
 $backup = %s
 $changed = '` + changed + `'
 
-function Invoke-State { & $cli state @args; if ($LASTEXITCODE -ne 0) { throw "state $($args[0]) failed." } }
-function Assert-Object($address, $id) { if (-not (& $cli state list "-id=$id" $address)) { throw $changed } }
+function Invoke-State($subcommand) { & $cli state $subcommand %s@args; if ($LASTEXITCODE -ne 0) { throw "state $subcommand failed." } }
+function Assert-Object($address, $id) { if (-not (Invoke-State list "-id=$id" $address)) { throw $changed } }
 
 if (Test-Path -LiteralPath $backup) { throw "This script has been run before: $backup exists. Nothing was moved." }
 $state = (Invoke-State pull) -join "` + "`n" + `"
 `,
 		checkVersion: "if (-not ($state -replace '\\s').Contains(%s)) { throw $changed }\n",
 		checkObject:  "Assert-Object %s %s\n",
-		save:         "Set-Content -LiteralPath $backup -Value $state\n\n",
-		move:         "Invoke-State mv %s %s\n",
+		save: `$null = New-Item -ItemType File -Name $backup
+if ($IsWindows) { $null = icacls $backup /inheritance:r /grant:r "${env:USERNAME}:F" } else { chmod 600 $backup }
+if ($LASTEXITCODE -ne 0) { throw "Cannot make $backup private. Nothing was moved." }
+Set-Content -LiteralPath $backup -Value $state
+
+`,
+		move: "Invoke-State mv %s %s\n",
 	},
 }
 
@@ -119,7 +135,14 @@ func (s Script) For(shell Shell) string {
 	if s.DataDir != "" {
 		fmt.Fprintf(text, d.variable, "TF_DATA_DIR", d.quote(s.DataDir))
 	}
-	fmt.Fprintf(text, d.setUp, d.quote(s.Dir), d.quote(s.CLI), d.quote(backup))
+	for _, name := range s.Secrets {
+		fmt.Fprintf(text, d.needs, d.quote("TF_VAR_"+name), d.quote("Set TF_VAR_"+name+" first. The state needs it, and this script holds no secret."))
+	}
+	var arguments strings.Builder
+	for _, argument := range s.Arguments {
+		arguments.WriteString(d.quote(argument) + " ")
+	}
+	fmt.Fprintf(text, d.setUp, d.quote(s.Dir), d.quote(s.CLI), d.quote(backup), &arguments)
 	if s.Lineage != "" {
 		fmt.Fprintf(text, d.checkVersion, d.quote(fmt.Sprintf(`"serial":%d,"lineage":"%s"`, s.Serial, s.Lineage)))
 	}
@@ -142,5 +165,5 @@ func (s Script) For(shell Shell) string {
 		}
 		fmt.Fprintf(text, d.move, d.quote(step.From.String()), d.quote(step.To.String()))
 	}
-	return text.String()
+	return text.String() + d.end
 }

@@ -26,6 +26,10 @@ func (c CLI) Plan(ctx context.Context, moreArgs []string) (*plan.Plan, error) {
 			return message.Error("This backend plans remotely, and cannot save a plan here.",
 				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
 		}
+		if errors.Is(err, errTiedToVCS) {
+			return message.Error("HCP Terraform does not save a plan from the CLI for a workspace that is connected to a repository.",
+				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
+		}
 		// With -detailed-exitcode, which may come from the environment, 2 is success.
 		if f, failed := errors.AsType[failure](err); failed && f.status == 2 {
 			if _, missing := os.Stat(file); missing == nil {
@@ -70,9 +74,7 @@ func (c CLI) withPlanFile(ctx context.Context, fill func(file string) error) (p 
 // they decide a module's source or hold a passphrase, but older CLIs reject those
 // flags. So they are given only after a failure without them.
 func (c CLI) withVariables(run func(variables []string) error) error {
-	fromEnvironment, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_plan")) // The CLI reports a malformed one.
-	variables, _ := SplitVariables(slices.Concat(fromEnvironment, c.Args))
-	err := run(nil)
+	variables, err := c.variables(), run(nil)
 	if !errors.Is(err, ErrFailed) || len(variables) == 0 {
 		return err
 	}
@@ -81,6 +83,28 @@ func (c CLI) withVariables(run func(variables []string) error) error {
 		return err
 	}
 	return second
+}
+
+func (c CLI) variables() []string {
+	fromEnvironment, _ := shellwords.Parse(os.Getenv("TF_CLI_ARGS_plan")) // The CLI reports a malformed one.
+	variables, _ := SplitVariables(slices.Concat(fromEnvironment, c.Args))
+	return variables
+}
+
+// VariablesForState returns the plan's variables if the state commands need them, as they do
+// for a passphrase.
+func (c CLI) VariablesForState(ctx context.Context) (needed []string) {
+	if len(c.variables()) == 0 {
+		return nil
+	}
+	err := c.withVariables(func(variables []string) error {
+		needed = variables
+		return c.run(ctx, io.Discard, append([]string{"state", "pull"}, variables...)...)
+	})
+	if err != nil {
+		return nil
+	}
+	return needed
 }
 
 // SplitVariables separates -var and -var-file from the other arguments for plan.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/keyedtf/terraform-provider-keyed/internal/message"
 )
 
@@ -20,6 +22,32 @@ func (c CLI) Init(ctx context.Context) error {
 	}
 	_, err := c.output(ctx, command...)
 	return err
+}
+
+// Get installs the modules that are missing, and upgrades none.
+func (c CLI) Get(ctx context.Context) error {
+	if c.IsTerragrunt() {
+		return c.Init(ctx)
+	}
+	_, err := c.output(ctx, "get", "-no-color")
+	return err
+}
+
+// Schemas reads those of the configuration's providers.
+func (c CLI) Schemas(ctx context.Context, schemas *tfjson.ProviderSchemas) error {
+	printed, err := c.output(ctx, c.inFull("providers", "schema", "-json")...)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(printed, schemas)
+}
+
+// inFull returns a command for which Terragrunt has no short form.
+func (c CLI) inFull(command ...string) []string {
+	if c.IsTerragrunt() {
+		return append([]string{"run", "--"}, command...)
+	}
+	return command
 }
 
 // output runs a command, with the plan's variables if it needs them, and returns
@@ -41,11 +69,7 @@ func (c CLI) Validate(ctx context.Context) error {
 
 // Workspaces lists the workspaces of the backend.
 func (c CLI) Workspaces(ctx context.Context) (names []string, _ error) {
-	command := []string{"workspace", "list", "-no-color"}
-	if c.IsTerragrunt() {
-		command = append([]string{"run", "--"}, command...)
-	}
-	list, err := c.output(ctx, command...)
+	list, err := c.output(ctx, c.inFull("workspace", "list", "-no-color")...)
 	if errors.Is(err, errNoWorkspaces) {
 		return []string{c.Workspace}, nil // Such a backend has just the one.
 	}

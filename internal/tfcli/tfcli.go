@@ -100,8 +100,11 @@ var (
 	ErrFailed         = symptom("")
 	ErrNotInitialised = symptom(`(?i)run(ning)?:?\s+"?(terraform|tofu)\s+init`)
 	errNoSavedPlans   = symptom("Saving a generated plan is currently not supported")
-	errNoWorkspaces   = symptom("not supported")
-	errUnknownFlag    = symptom("flag provided but not defined")
+	// ErrUnknownRepetition is for a count or for_each that cannot be used.
+	ErrUnknownRepetition = symptom("Invalid (count|for_each) argument")
+	errTiedToVCS         = symptom(`(?is)not\s+allowed\s+for\s+workspaces\s+with\s+a\s+VCS\s+connection`)
+	errNoWorkspaces      = symptom("not supported")
+	errUnknownFlag       = symptom("flag provided but not defined")
 )
 
 // A symptom is a pattern in a failure's output.

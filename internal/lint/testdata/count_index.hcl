@@ -116,3 +116,10 @@ resource "t" "silenced_whole" {
   count = length(var.users)
   cidr  = cidrsubnet("10.0.0.0/8", 8, count.index)
 }
+
+locals { either = var.on ? var.users : var.a }
+
+resource "t" "over_a_choice_of_lists" {
+  count = length(local.either) # want count-index
+  name  = local.either[count.index]
+}

@@ -38,3 +38,18 @@ resource "t" "indexed_elsewhere" { for_each = { for k, v in local.people : k => 
 resource "t" "called_an_index" { for_each = { for i, v in yamldecode(file("x.yaml")).items : i => v } } # want index-key
 resource "t" "follower" { for_each = t.plain } # want index-key
 resource "t" "decoded_map" { for_each = { for k, v in local.teams : k => v } }
+
+locals {
+  pairs = flatten([for i, v in var.list : [for group in v.groups : { key = "${i}-${group}", name = v.name }]])
+  rows  = csvdecode(file("rules.csv"))
+}
+
+resource "t" "in_flatten" { for_each = { for pair in local.pairs : pair.key => pair } } # want index-key
+resource "t" "in_a_set" { for_each = toset(local.pairs[*].key) } # want index-key
+resource "t" "in_merge" { for_each = merge([for i, v in var.list : { for g in v.groups : "${i}-${g}" => v }]...) } # want index-key
+resource "t" "over_rows" { for_each = { for i, row in local.rows : "rule-${i}" => row } } # want index-key
+resource "t" "coalesced" { for_each = { for i, r in var.list : coalesce(r.name, i) => r } } # want index-key
+resource "t" "tried" { for_each = { for i, r in var.list : try(r.key, i) => r } } # want index-key
+resource "t" "looked_up" { for_each = { for i, r in var.list : lookup(r, "key", "rule-${i}") => r } } # want index-key
+resource "t" "other_attribute" { for_each = { for pair in local.pairs : pair.name => pair... } }
+resource "t" "filtered_by_index" { for_each = { for i, r in var.list : r.name => r if i > 0 } }

@@ -60,3 +60,27 @@ resource "t" "nested" {
     content { priority = rule.key }
   }
 }
+
+resource "t" "zone_in_a_path" {
+  for_each = toset(var.names)
+  zone     = element(split("/", each.key), index(split("/", each.key), "zones") + 1)
+}
+
+resource "keyed_count" "hosts" {
+  items    = var.names
+  parallel = { sizes = var.sizes }
+}
+
+locals {
+  positions = keyed_count.hosts.positions
+  ports     = [for i, name in var.names : 8000 + i]
+}
+
+resource "t" "converted" {
+  for_each = local.positions
+  name     = var.names[each.value]
+  size     = var.sizes[each.value]
+  number   = 100 + each.value # want position-derived
+  port     = local.ports[each.value] # want position-derived
+  subnet   = element(t.counted[*].id, each.value) # want position-derived
+}

@@ -23,3 +23,9 @@ resource "t" "data" { for_each = toset([data.t.read.id]) }
 resource "t" "other_member" { for_each = toset([local.mixed.name]) }
 resource "t" "deterministic" { for_each = { for v in var.list : uuidv5("dns", v) => v } }
 resource "t" "bare_name" { for_each = { uuid = 1 } }
+
+resource "t" "switched" { count = t.one.id != null ? 1 : 0 } # want unknown-key
+resource "t" "compacted" { count = min(1, length(compact([t.one.arn]))) } # want unknown-key
+resource "t" "text_is_never_null" { count = "a-${t.one.id}" != null ? 1 : 0 }
+resource "t" "list_has_a_length" { count = length([t.one.id]) > 0 ? 1 : 0 }
+resource "t" "object_is_not_null" { count = local.mixed != null ? 1 : 0 }
