@@ -119,7 +119,7 @@ func TestRealAWSRulesAndNestedLists(t *testing.T) {
 		  max_entries    = 3
 		  dynamic "entry" {
 		    for_each = var.ports
-		    content { cidr = "10.${entry.value % 256}.0.0/16" }
+		    content { cidr = "10.${entry.value % 120}.0.0/16" }
 		  }
 		}`)
 	w.Apply()

@@ -6,9 +6,7 @@ terraform {
     aws = {
       source = "hashicorp/aws"
     }
-    keyed = {
-      source = "keyedtf/keyed"
-    }
+    keyed = { source = "keyedtf/keyed", version = ">= 0.1.0" }
   }
 }
 
@@ -19,26 +17,25 @@ variable "shared_gateway" { type = bool }
 
 locals {
   gateway_count = var.shared_gateway ? 1 : length(var.zones)
+
+  public_cidr_positions  = try(keyed_count.public_cidrs[0].positions, {})
+  public_cidr_keys       = try(keyed_count.public_cidrs[0].keys, formatlist("%d", range(32)))
+  private_cidr_positions = try(keyed_count.private_cidrs[0].positions, {})
+  private_cidr_keys      = try(keyed_count.private_cidrs[0].keys, formatlist("%d", range(32)))
+  gateway_positions      = try(keyed_count.gateway[0].positions, {})
+  gateway_keys           = try(keyed_count.gateway[0].keys, formatlist("%d", range(32)))
 }
 
 resource "aws_vpc" "this" {
   cidr_block = "10.0.0.0/16"
 }
 
-# Gives each item a key that it keeps when others are added or removed.
+# keyed_count gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "public_cidrs" {
-  count = length(var.public_cidrs) > 0 ? 1 : 0
-
-  adopts = 32
-  items = [for i, item in var.public_cidrs : {
-    public_cidrs = item
-    zones        = try(element(var.zones, i), null)
-  }]
-}
-
-locals {
-  public_cidr_positions = try(keyed_count.public_cidrs[0].positions, {})
-  public_cidr_keys      = try(keyed_count.public_cidrs[0].keys, [])
+  count    = min(1, length(var.public_cidrs))
+  adopts   = 3
+  items    = var.public_cidrs
+  parallel = { zones = var.zones }
 }
 
 resource "aws_subnet" "public" {
@@ -49,21 +46,11 @@ resource "aws_subnet" "public" {
   availability_zone = element(var.zones, each.value)
 }
 
-# Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "private_cidrs" {
-  count = length(var.private_cidrs) > 0 ? 1 : 0
-
-  adopts = 32
-  items = [for i, item in var.private_cidrs : {
-    private_cidrs          = item
-    zones                  = try(element(var.zones, i), null)
-    route_table_private_id = try(aws_route_table.private[local.gateway_keys[var.shared_gateway ? 0 : i]].id, null)
-  }]
-}
-
-locals {
-  private_cidr_positions = try(keyed_count.private_cidrs[0].positions, {})
-  private_cidr_keys      = try(keyed_count.private_cidrs[0].keys, [])
+  count    = min(1, length(var.private_cidrs))
+  adopts   = 3
+  items    = var.private_cidrs
+  parallel = { zones = var.zones }
 }
 
 resource "aws_subnet" "private" {
@@ -75,17 +62,11 @@ resource "aws_subnet" "private" {
   tags              = { Name = "private-${tonumber(each.key) + 1}" }
 }
 
-# Gives each item a key that it keeps when others are added or removed.
 resource "keyed_count" "gateway" {
-  count = local.gateway_count > 0 ? 1 : 0
-
-  adopts = 32
-  items  = [for i in range(local.gateway_count) : try(element([for key in local.public_cidr_keys : aws_subnet.public[key].id], i), null)]
-}
-
-locals {
-  gateway_positions = try(keyed_count.gateway[0].positions, {})
-  gateway_keys      = try(keyed_count.gateway[0].keys, [])
+  count     = min(1, local.gateway_count)
+  adopts    = 3
+  items     = sensitive([for i in range(local.gateway_count) : try(var.zones[i], null)])
+  anonymous = true
 }
 
 resource "aws_eip" "gateway" {
@@ -96,7 +77,7 @@ resource "aws_nat_gateway" "this" {
   for_each = local.gateway_positions
 
   allocation_id = aws_eip.gateway[each.key].id
-  subnet_id     = element([for key in local.public_cidr_keys : aws_subnet.public[key].id], each.value)
+  subnet_id     = element([for key in local.public_cidr_keys : aws_subnet.public[key].id if contains(keys(aws_subnet.public), key)], each.value)
 }
 
 resource "aws_route_table" "private" {
@@ -113,5 +94,5 @@ resource "aws_route_table_association" "private" {
 }
 
 output "private_subnets" {
-  value = [for key in local.private_cidr_keys : aws_subnet.private[key].cidr_block]
+  value = [for key in local.private_cidr_keys : aws_subnet.private[key].cidr_block if contains(keys(aws_subnet.private), key)]
 }
