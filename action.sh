@@ -30,6 +30,8 @@ status=0
 if [[ $KEYED_COMMAND == lint ]]; then
   # It runs at the top of the repository, where the paths in annotations start.
   "$keyed" lint --format github ${arguments[@]+"${arguments[@]}"} -- "$KEYED_DIRECTORY" 2>"$scratch/errors" || status=$?
+  # GitHub shows only ten annotations, so the summary has them all. The run above gave the status and any error.
+  "$keyed" lint ${arguments[@]+"${arguments[@]}"} --format markdown -- "$KEYED_DIRECTORY" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
 else
   report=$scratch/report.md
   (cd -- "$KEYED_DIRECTORY" && "$keyed" check --format markdown ${arguments[@]+"${arguments[@]}"}) >"$report" 2>"$scratch/errors" || status=$?

@@ -20,14 +20,24 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    # setup-go changes PATH and GOTOOLCHAIN for the rest of the caller's job. Any Go from 1.21 on
+    # can fetch the latest patch for one step instead.
+    - id: go
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      run: |
+        if patch=$(go list -m -f '{{.Version}}' go@1.26); then echo "toolchain=go$patch" >>"$GITHUB_OUTPUT"; fi
+    - if: steps.go.outputs.toolchain == ''
+      uses: actions/setup-go@v7
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: 1.26.x
+        check-latest: true
         cache: false
     - id: keyed
       shell: bash
       run: '"$GITHUB_ACTION_PATH/action.sh"'
       env:
+        GOTOOLCHAIN: ${{ steps.go.outputs.toolchain || 'local' }}
         KEYED_COMMAND: ${{ inputs.command }}
         KEYED_DIRECTORY: ${{ inputs.directory }}
         KEYED_ARGUMENTS: ${{ inputs.arguments }}

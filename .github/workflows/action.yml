@@ -10,7 +10,7 @@ jobs:
   lint-the-examples:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./
         with:
           command: lint

@@ -14,11 +14,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v2
+          go-version: 1.26.x
+          check-latest: true
+      - uses: mamba-org/setup-micromamba@v3
       - run: make lint docs-check release-check test-real
 
   test:
@@ -35,11 +36,12 @@ jobs:
           - { cli: opentofu, version: 1.9.1 }
           - { cli: opentofu, version: 1.11.5 }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v2
+          go-version: 1.26.x
+          check-latest: true
+      - uses: mamba-org/setup-micromamba@v3
       - env:
           CLI: ${{ matrix.cli }}
           CLI_VERSION: ${{ matrix.version }}

@@ -70,7 +70,7 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		plan.New[fmt.Sprintf("t.u%d[0]", i)] = plantest.Values{"name": "ben"}
 	}
 	out := inProcess(t, 2, plan.JSON(), "check", "--plan", "-", "--format", "markdown")
-	if acctest.Says(t, out, "more lines. Run check for all of them."); len(out) > 65_536 {
+	if acctest.Says(t, out, "more lines. Run the command yourself for all of them."); len(out) > 65_536 {
 		t.Errorf("the comment has %d bytes", len(out))
 	}
 }

@@ -42,7 +42,7 @@ above its block. Exits with 2 if there are findings.`,
 	}
 	var options lint.Options
 	var baseline, newBaseline string
-	output, flags := addFormat(cmd, formatSARIF, formatGitHub), cmd.Flags()
+	output, flags := addFormat(cmd, formatSARIF, formatGitHub, formatMarkdown), cmd.Flags()
 	flags.StringArrayVar(&options.Disabled, "disable", nil, "do not report this `RULE`; may be repeated")
 	flags.StringArrayVar(&options.Excluded, "exclude", nil, "do not report on the files and folders that match this `GLOB`; may be repeated")
 	flags.StringVar(&baseline, "baseline", "", "report only the findings that are not in this `FILE`")
@@ -70,6 +70,8 @@ above its block. Exits with 2 if there are findings.`,
 			return output.print(cmd, sarifOf(result.Findings, cmd.Root().Version), result.Clean, nil)
 		case formatGitHub:
 			return output.print(cmd, nil, result.Clean, func(p *page) { p.annotations(result) })
+		case formatMarkdown:
+			return output.print(cmd, nil, result.Clean, func(p *page) { p.WriteString(lintMarkdown(result)) })
 		default:
 			return output.print(cmd, result, result.Clean, func(p *page) { p.lint(result) })
 		}

@@ -114,6 +114,19 @@ func TestAFileNameStaysTextInAnAnnotation(t *testing.T) {
 	}
 }
 
+func TestTheJobSummaryHasEveryFinding(t *testing.T) {
+	files := map[string]string{}
+	for i := range 30 {
+		files[fmt.Sprintf("m%d/```.tf", i)] = positional("u")
+	}
+	inFolder(t, files)
+	out := inProcess(t, 2, nil, "lint", "--format", "markdown")
+	acctest.Says(t, out, "### keyed lint", "````text", "30 findings in 30 files.\n````")
+	for name := range files {
+		acctest.Says(t, out, name+":2:3")
+	}
+}
+
 func TestLintFollowsUnknownValuesIntoModules(t *testing.T) {
 	inFolder(t, map[string]string{
 		"main.tf": `resource "t" "r" {}

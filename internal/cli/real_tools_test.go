@@ -141,6 +141,7 @@ func TestRealActionScript(t *testing.T) {
 	}
 	acctest.Says(t, action(1, "fix", "."), "must be lint or check")
 	acctest.Says(t, action(2, "lint", "net"), "::warning file=net/main.tf,line=4")
+	acctest.Says(t, w.Read("summary.md"), "### keyed lint", "net/main.tf:4")
 	action(0, "lint", "net", "--disable", "count-index")
 
 	w.Vars(`zones = ["east", "west"]`).Plan()
