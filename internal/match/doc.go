@@ -20,6 +20,21 @@
 // it. Neither changes anything. The sources are in the files named
 // *_evidence.go, old_keys.go and renamed_blocks.go; the vetoes are in vetoes.go.
 //
+// Some evidence misleads. With the new keys 1, 2, 4 and 5, the old label node-4
+// was the fourth item and the new one is the third, so a label needs another
+// value or the numbering to agree. A match is dropped if the two instances have
+// different names, or if a third has the name or all the values of either. A
+// move to another block needs an equal attribute that holds the key.
+//
+// # Shifts
+//
+// A plan does not say which attribute is an object's identity, so
+// shift_evidence.go weighs the values that pass between instances against those
+// that stay. A name counts for more than other text, and text for more than a
+// size. A number that only one instance has, such as a port, counts as text. A
+// value that forces replacement outweighs a label. One that is computed from the
+// index, or comes from a parallel list, is expected to stay and is not counted.
+//
 // # The resolver
 //
 // precedence.go lists the sources, strongest first, each with the vetoes that
@@ -43,5 +58,5 @@
 //
 // verdict.go turns the decisions about an old instance into one verdict, and
 // report.go words it. Some damage needs no change of address: replaced.go,
-// protected.go and lost_memory.go look for that once the matches are known.
+// hazards.go, protected.go and lost_memory.go look for that once the matches are known.
 package match

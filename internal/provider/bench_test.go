@@ -1,9 +1,14 @@
 package provider_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
@@ -24,6 +29,43 @@ func BenchmarkCallFunction(b *testing.B) {
 					}
 				}
 			})
+		}
+	}
+}
+
+// echoProvider has one function, which the framework serves, and which returns its argument.
+type echoProvider struct{ framework.Provider }
+
+func (echoProvider) Functions(context.Context) []func() function.Function {
+	return []func() function.Function{func() function.Function { return echo{} }}
+}
+
+type echo struct{}
+
+func (echo) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
+	resp.Name = "echo"
+}
+
+func (echo) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
+	resp.Definition.Parameters = []function.Parameter{function.DynamicParameter{Name: "items"}}
+	resp.Definition.Return = function.DynamicReturn{}
+}
+
+func (echo) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
+	var items types.Dynamic
+	if resp.Error = req.Arguments.Get(ctx, &items); resp.Error == nil {
+		resp.Error = resp.Result.Set(ctx, items)
+	}
+}
+
+// BenchmarkCallThroughTheFramework measures the least that keyed_set would cost there.
+func BenchmarkCallThroughTheFramework(b *testing.B) {
+	req := request(b, "echo", keystest.Items(1000))
+	b.ReportAllocs()
+	for b.Loop() {
+		resp, err := providerserver.NewProtocol6(echoProvider{})().CallFunction(b.Context(), req)
+		if err != nil || resp.Error != nil {
+			b.Fatal(err, resp.Error)
 		}
 	}
 }

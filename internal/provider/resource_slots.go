@@ -23,7 +23,7 @@ var slotsSchema = schema.Schema{
 		"keys": keysAttribute,
 		"min":  schema.NumberAttribute{Optional: true, Computed: true, Default: numberdefault.StaticBigFloat(big.NewFloat(0)), MarkdownDescription: "The lowest number. Defaults to 0."},
 		"max":  schema.NumberAttribute{Optional: true, MarkdownDescription: "The highest number. By default there is no limit."},
-		"step": schema.NumberAttribute{Optional: true, Computed: true, Default: numberdefault.StaticBigFloat(big.NewFloat(1)), MarkdownDescription: "The gap between the numbers handed out, counting from `min`. Defaults to 1."},
+		"step": schema.NumberAttribute{Optional: true, Computed: true, Default: numberdefault.StaticBigFloat(big.NewFloat(1)), MarkdownDescription: "The distance between the numbers handed out, counting from `min`. Defaults to 1."},
 		"reserved": schema.ListAttribute{
 			Optional: true, ElementType: types.NumberType,
 			MarkdownDescription: "Numbers that no key may hold.",
