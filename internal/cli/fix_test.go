@@ -201,13 +201,13 @@ func TestFixFollowsAModuleToWhereItReallyIs(t *testing.T) {
 	inFolder(t, map[string]string{
 		"root/main.tf":                         `module "linked" { source = "./link" }` + "\n" + `module "computed" { source = "./${var.kind}" }`,
 		"root/.terraform/modules/modules.json": `{"Modules":[{"Key":"computed","Source":"./own","Dir":"own"}]}`,
-		"root/own/main.tf":                     listed + "import {\n to = t.u[1]\n id = \"b\"\n}", "shared/main.tf": listed,
+		"root/own/main.tf":                     listed + "import {\n to = t.u[1]\n id = \"b\"\n}", "common/main.tf": listed,
 	})
 	t.Chdir("root")
-	if err := os.Symlink("../shared", "link"); err != nil {
+	if err := os.Symlink("../common", "link"); err != nil {
 		t.Fatal(err)
 	}
-	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan"), "2 blocks converted", "../shared/main.tf")
+	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan"), "2 blocks converted", "../common/main.tf")
 	acctest.Says(t, filesIn(t, ".")["own/main.tf"], `to = t.u["1"]`)
 }
 
