@@ -27,7 +27,7 @@ type attribute struct {
 	// does.
 	cycles bool
 
-	isName, isOwnName, isOwner, isSetting, isPort bool
+	isName, isOwnName, isOwner, isSetting, isPort, isZone bool
 }
 
 // A place is a path in an object. For a module instance, resource says which of
@@ -40,6 +40,7 @@ var (
 	ownNamePath = regexp.MustCompile(`(?i)(^|\.)(name|username|user_name|login|email|bucket|identifier)$`)
 	namePath    = regexp.MustCompile(`(?i)(^|[._])(name|username|user|login|email|bucket|host|hostname|identifier|title)$`)
 	ownerPath   = regexp.MustCompile(`(?i)(^|[._])(owner|member|principal|domain|customer|tenant)$`)
+	zonePath    = regexp.MustCompile(`(?i)(^|[._])(zones?(\[0])?|az|availability_domain|subnet_id)$`)
 	portPath    = regexp.MustCompile(`(?i)(^|[._])ports?(\[\d+])?$`)
 	settingPath = regexp.MustCompile(`(?i)(^|[._])(size|type|class|sku|tier|version|memory|cpus?|cores|gb|capacity|replicas|count|length|ttl|timeout|weight|flavou?r|shape|image|ami)$`)
 	sizeValue   = regexp.MustCompile(`(?i)^(true|false|([\w.]+[.-])?\d*x*(nano|micro|tiny|small|medium|large))$`)
@@ -51,7 +52,8 @@ func newAttribute(at place, order int, block plan.Block) *attribute {
 	a := &attribute{
 		place: at, order: order, forces: slices.Contains(forcingArguments, plan.ArgumentOf(at.path)),
 		isName: namePath.MatchString(at.path), isOwnName: ownNamePath.MatchString(at.path),
-		isOwner: ownerPath.MatchString(at.path), isSetting: settingPath.MatchString(at.path), isPort: portPath.MatchString(at.path),
+		isOwner: ownerPath.MatchString(at.path), isSetting: settingPath.MatchString(at.path),
+		isPort: portPath.MatchString(at.path), isZone: zonePath.MatchString(at.path),
 	}
 	a.references, a.configured = block.Arguments[plan.ArgumentOf(at.path)]
 	return a

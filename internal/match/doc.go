@@ -32,8 +32,9 @@
 // shift_evidence.go weighs the values that pass between instances against those
 // that stay. A name counts for more than other text, and text for more than a
 // size. A number that only one instance has, such as a port, counts as text. A
-// value that forces replacement outweighs a label. One that is computed from the
-// index, or comes from a parallel list, is expected to stay and is not counted.
+// value that forces replacement outweighs a label. A zone, or a value that is
+// computed from the index or comes from a parallel list, is expected to stay and
+// is not counted.
 //
 // # The resolver
 //

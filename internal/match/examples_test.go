@@ -50,6 +50,10 @@ var examples = map[string]example{
 		old: "u[0] name=web-1 tag=1; u[1] name=web-2 tag=2; u[2] name=web-3 tag=3", new: "u[0] name=web-1 tag=1; u[1] name=web-2 tag=3; u[2] name=web-3 tag=4",
 		want: "u[2]>u[1] shift",
 	},
+	"items change places in a list that is no longer than its zones": {
+		old: "u[0] zone=a tag=ann; u[1] zone=b tag=bob", new: "u[0] zone=a tag=bob; u[1] zone=b tag=ann",
+		want: "u[0]>u[1] shift; u[1]>u[0] shift",
+	},
 	"one tier takes the ranges of the next": {
 		old:  "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; p[0] cidr=10.0.2.0/24; p[1] cidr=10.0.3.0/24",
 		new:  "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; u[2] cidr=10.0.2.0/24; u[3] cidr=10.0.3.0/24; p[0] cidr=10.0.4.0/24; p[1] cidr=10.0.5.0/24",

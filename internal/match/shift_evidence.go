@@ -132,23 +132,29 @@ func (c *collection) candidateOf(old, in *instance, moving map[*attribute]bool) 
 		if !moving[f.attribute] || !t.has(old, f) || t.has(cmp.Or(in.sameAddress, old.sameAddress), f) {
 			continue
 		}
-		holder, _ := t.soleHolders(f)
-		worth := f.rank()
-		if holder == nil {
-			worth = min(worth, textRank)
-		} else if !f.isSetting() {
-			// A number that only one instance has may be all that its item is.
-			worth = max(worth, textRank)
-		}
-		if worth > shift.rank || worth == shift.rank && holder != nil && !shift.unique {
+		worth, unique := t.worthOf(f)
+		if worth > shift.rank || worth == shift.rank && unique && !shift.unique {
 			shift.best, shift.rank = f, worth
 		}
-		shift.unique, shift.forces = shift.unique || holder != nil, shift.forces || f.attribute.forces
+		shift.unique, shift.forces = shift.unique || unique, shift.forces || f.attribute.forces
 	}
 	_, from, _ := splitKey(old.key.Text())
 	_, to, _ := splitKey(in.key.Text())
 	shift.distance = to - from
 	return shift
+}
+
+// worthOf is a feature's rank, given how many instances have it.
+func (t *table) worthOf(f feature) (worth rank, unique bool) {
+	switch holder, _ := t.soleHolders(f); {
+	case holder == nil:
+		return min(f.rank(), textRank), false
+	case f.isSetting():
+		return f.rank(), true
+	default:
+		// A number that only one instance has may be all that its item is.
+		return max(f.rank(), textRank), true
+	}
 }
 
 // A shiftJudge holds what is needed to decide which of a collection's candidates are
@@ -188,12 +194,8 @@ func (judge shiftJudge) isShift(shift candidateShift) bool {
 
 func (judge shiftJudge) outweighs(shift candidateShift, staying feature) bool {
 	a := staying.attribute
-	holder, _ := judge.table().soleHolders(staying)
-	worth := staying.rank()
-	switch {
-	case holder == nil:
-		worth = min(worth, textRank)
-	case a.forces && worth == textRank:
+	worth, unique := judge.table().worthOf(staying)
+	if unique && a.forces && staying.rank() == textRank {
 		worth = nameRank
 	}
 	if !judge.numbered {
@@ -209,7 +211,8 @@ func (judge shiftJudge) outweighs(shift candidateShift, staying feature) bool {
 		// have.
 		keptByKey := plainEdit || shift.old.key.IsName() && !isDigits(shift.old.key.Text()) && !shift.forces
 		return shift.rank > settingRank || worth < nameRank || !keptByKey
-	case a.cycles && shift.rank > settingRank && (shift.unique || judge.resized):
+	case (a.cycles || a.isZone) && shift.rank > settingRank && (shift.unique || judge.resized):
+		// Zones are dealt out by position, even if the list is too short to show a cycle.
 		return true
 	case origin == otherList && (judge.resized || shift.rank > settingRank && (worth < ownerRank || judge.isFromCountedList(shift.best.attribute) && !judge.isFromCountedList(a))):
 		// What stays is from a parallel list that was not edited.
