@@ -8,6 +8,7 @@ linters:
     - bodyclose
     - errorlint
     - gocritic
+    - lll
     - modernize
     - nilerr
     - revive
@@ -19,6 +20,10 @@ linters:
       checks: [all, -ST1005]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Tests quote configurations and scripts, whose lines cannot be broken.
+      - linters: [lll]
+        path: _test\.go
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

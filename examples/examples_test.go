@@ -133,7 +133,8 @@ func TestAccFixGuide(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), w.Provider, append([]string{"fix", "--cli", w.CLI}, args...)...)
 		cmd.Dir, cmd.Env = w.Dir, w.Env
 		out, err := cmd.CombinedOutput()
-		if diff := cmp.Diff(read(t, "fix/"+after+"/output.txt")+read(t, "fix/"+after+"/main.tf"), string(out)+w.Read("main.tf")); err != nil || diff != "" {
+		if diff := cmp.Diff(read(t, "fix/"+after+"/output.txt")+read(t, "fix/"+after+"/main.tf"),
+			string(out)+w.Read("main.tf")); err != nil || diff != "" {
 			t.Errorf("-want +got: %v\n%s", err, diff)
 		}
 	}
@@ -146,7 +147,8 @@ func TestLintFindsOnlyTheCounterExamples(t *testing.T) {
 			got[dir] += fmt.Sprint(finding.Rule, " ")
 		}
 	}
-	if diff := cmp.Diff(map[string]string{"safe-deletion": "count-index index-key ", "migrate/before": "count-index count-index ", "fix/before": "count-index count-index "}, got); diff != "" {
+	if diff := cmp.Diff(map[string]string{"safe-deletion": "count-index index-key ",
+		"migrate/before": "count-index count-index ", "fix/before": "count-index count-index "}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }
@@ -194,7 +196,8 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
-			} else if anchor != "" && !strings.Contains(strings.ReplaceAll(strings.ToLower(read(t, target)), " ", "-"), "#-"+anchor+"\n") {
+			} else if anchor != "" &&
+				!strings.Contains(strings.ReplaceAll(strings.ToLower(read(t, target)), " ", "-"), "#-"+anchor+"\n") {
 				t.Errorf("%s: no heading for %s", page, found[0])
 			}
 		}

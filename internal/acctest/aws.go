@@ -41,7 +41,8 @@ func OnAWS(t *testing.T) *Workspace {
 	// The provider is so large that checking and starting it would take most of each command's time.
 	const name, release = "terraform-provider-aws", "6.46.0"
 	prefix, err := testbed.ObtainPackage(t.Context(), name, release)
-	programs, _ := filepath.Glob(filepath.Join(prefix, "plugins", "*", "hashicorp", "aws", release, testbed.Platform, name+"*"))
+	programs, _ := filepath.Glob(filepath.Join(prefix, "plugins",
+		"*", "hashicorp", "aws", release, testbed.Platform, name+"*"))
 	if len(programs) == 0 {
 		t.Fatalf("no AWS provider: %v", err)
 	}

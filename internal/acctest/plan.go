@@ -23,7 +23,9 @@ type Plan struct {
 func (p Plan) Does(want testbed.Actions) Plan {
 	p.w.t.Helper()
 	got := testbed.ActionsOf(p.JSON)
-	maps.DeleteFunc(got, func(address string, action testbed.Action) bool { return action == testbed.Keep && want[address] == "" })
+	maps.DeleteFunc(got, func(address string, action testbed.Action) bool {
+		return action == testbed.Keep && want[address] == ""
+	})
 	if diff := cmp.Diff(want, got); diff != "" {
 		p.w.t.Fatalf("actions (-want +got):\n%s\n%s", diff, p.Text)
 	}

@@ -153,7 +153,8 @@ type State struct {
 func (w *Workspace) State() (state State) {
 	w.t.Helper()
 	path := "terraform.tfstate"
-	if name, _ := os.ReadFile(filepath.Join(w.Dir, ".terraform", "environment")); len(name) > 0 && string(name) != "default" {
+	if name, _ := os.ReadFile(filepath.Join(w.Dir, ".terraform", "environment")); len(name) > 0 &&
+		string(name) != "default" {
 		path = filepath.Join("terraform.tfstate.d", string(name), path)
 	}
 	if err := json.Unmarshal([]byte(w.Read(path)), &state); err != nil {

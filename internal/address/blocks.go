@@ -21,7 +21,10 @@ type Move struct {
 func Forgetting(instance Address) Move {
 	sum := sha256.Sum256([]byte(instance.String()))
 	last := instance.Last()
-	return Move{From: instance, To: Address{{Type: last.Type, Name: fmt.Sprintf("%s_forgotten_%x", last.Name, sum[:4])}}, Forget: true}
+	return Move{
+		From: instance,
+		To:   Address{{Type: last.Type, Name: fmt.Sprintf("%s_forgotten_%x", last.Name, sum[:4])}}, Forget: true,
+	}
 }
 
 // A Relative address starts from the module that it is written in. It is a type

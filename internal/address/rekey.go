@@ -29,7 +29,9 @@ func MovedBlocks(target, keys cty.Value) (cty.Value, error) {
 	var blocks []MovedBlock
 	for _, c := range changes {
 		if c.from != c.to {
-			blocks = append(blocks, MovedBlock{From: Relative(collection.WithKey(c.from)), To: Relative(collection.WithKey(c.to))})
+			blocks = append(blocks, MovedBlock{
+				From: Relative(collection.WithKey(c.from)), To: Relative(collection.WithKey(c.to)),
+			})
 		}
 	}
 	return cty.StringVal(Format(blocks)), nil
@@ -61,9 +63,11 @@ func readKeyChanges(keys cty.Value) ([]keyChange, error) {
 	case !keys.IsKnown():
 		return nil, nil
 	case keys.IsNull() || !keys.CanIterateElements() || keys.Type().IsSetType():
-		return nil, message.Error("keys is not a list or a map.", "Pass the keys in the order that count gave the items, or a map of old key => new key. A set has no order.")
+		return nil, message.Error("keys is not a list or a map.",
+			"Pass the keys in the order that count gave the items, or a map of old key => new key. A set has no order.")
 	case keys.LengthInt() > limit.Items:
-		return nil, message.Error(fmt.Sprintf("keys has more than the limit of %s entries.", message.Number(limit.Items)), "Split the collection.")
+		return nil, message.Error(fmt.Sprintf("keys has more than the limit of %s entries.", message.Number(limit.Items)),
+			"Split the collection.")
 	}
 	var problems message.Problems
 	var changes []keyChange
@@ -75,7 +79,8 @@ func readKeyChanges(keys cty.Value) ([]keyChange, error) {
 			continue
 		}
 		if other, taken := sources[to]; taken {
-			problems.Add(fmt.Sprintf("keys%s and keys%s are both %s.", other, from, message.Quote(to.name)), "Give each instance its own key.")
+			problems.Add(fmt.Sprintf("keys%s and keys%s are both %s.", other, from, message.Quote(to.name)),
+				"Give each instance its own key.")
 		}
 		sources[to], changes = from, append(changes, keyChange{from, to})
 	}
@@ -93,11 +98,13 @@ func readNewKey(from Key, element cty.Value, problems *message.Problems) (Key, b
 		return Key{}, false
 	}
 	if !element.IsNull() && element.Type() != cty.Bool && !limit.IsTooLongNumber(element) {
-		if text, err := convert.Convert(element, cty.String); err == nil && text.AsString() != "" && len(text.AsString()) <= limit.KeyBytes {
+		if text, err := convert.Convert(element, cty.String); err == nil &&
+			text.AsString() != "" && len(text.AsString()) <= limit.KeyBytes {
 			return Name(text.AsString()), true
 		}
 	}
 	problems.Add(fmt.Sprintf("keys%s is not a key.", from),
-		fmt.Sprintf("Make it a string or a number, of 1 to %s bytes. stable_keys gives such a list.", message.Number(limit.KeyBytes)))
+		fmt.Sprintf("Make it a string or a number, of 1 to %s bytes. stable_keys gives such a list.",
+			message.Number(limit.KeyBytes)))
 	return Key{}, false
 }

@@ -23,13 +23,15 @@ if there are any.`,
 	var allowed []address.Address
 	planner, output := addPlanFile(cmd, addPlanner(cmd)), addFormat(cmd, formatMarkdown)
 	gates := migrate.Gates{MaxDestroys: -1}
-	cmd.Flags().Func("max-destroys", "fail if the plan destroys or replaces more than `N` objects", func(text string) (err error) {
-		if gates.MaxDestroys, err = strconv.Atoi(text); err != nil || gates.MaxDestroys < 0 {
-			return errors.New("give a whole number, 0 or more")
-		}
-		return nil
-	})
-	cmd.Flags().StringArrayVar(&gates.Protect, "protect", nil, "fail if the plan destroys or replaces what matches `PATTERN`, an address with * for any text; may be repeated")
+	cmd.Flags().Func("max-destroys",
+		"fail if the plan destroys or replaces more than `N` objects", func(text string) (err error) {
+			if gates.MaxDestroys, err = strconv.Atoi(text); err != nil || gates.MaxDestroys < 0 {
+				return errors.New("give a whole number, 0 or more")
+			}
+			return nil
+		})
+	cmd.Flags().StringArrayVar(&gates.Protect, "protect", nil,
+		"fail if the plan destroys or replaces what matches `PATTERN`, an address with * for any text; may be repeated")
 	addAllow(cmd, &allowed)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		result, err := migrate.Check(cmd.Context(), planner, allowed, gates)

@@ -27,7 +27,8 @@ func TestAccCheckUnderCount(t *testing.T) {
 
 			w.Vars(`users = ["alice", "carol", "dave"]`)
 			acctest.Says(t, run(t, w, 2, "check"),
-				`"carol" moves from u[2] to u[1], replacing "bob"`+ending, `"dave" moves from u[3] to u[2], replacing "carol"`+ending)
+				`"carol" moves from u[2] to u[1], replacing "bob"`+ending,
+				`"dave" moves from u[3] to u[2], replacing "carol"`+ending)
 			acctest.Says(t, run(t, w, 2, "migrate", "--forget"), "Run fix")
 			wantNoMovedFile(t, w)
 		})
@@ -47,7 +48,8 @@ func TestAccCheckCatchesAnotherWorkspacesMoves(t *testing.T) {
 		  from = terraform_data.user[1]
 		  to   = terraform_data.user["ann"]
 		}`)
-	acctest.Says(t, run(t, w, 2, "check"), `"ann" moves from user["ben"] to user["ann"], replacing "ben"`, "Correct any moved block")
+	acctest.Says(t, run(t, w, 2, "check"),
+		`"ann" moves from user["ben"] to user["ann"], replacing "ben"`, "Correct any moved block")
 }
 
 func wantNoMovedFile(t *testing.T, w *acctest.Workspace) {
@@ -93,10 +95,12 @@ func TestAccCheckRefusesWhatIsNotAPlan(t *testing.T) {
 		}`)
 	w.Apply()
 	w.Refuses("plan -var=fine=false -out=errored", "Not fine.")
-	w.File("state.json", w.Must("show", "-json")).File("log.json", w.Must("plan", "-json")).File("plan.txt", w.Must("plan"))
+	w.File("state.json", w.Must("show", "-json")).File("log.json", w.Must("plan", "-json")).File("plan.txt",
+		w.Must("plan"))
 	w.File("cut", w.Read("errored")[:100])
 	for file, phrase := range map[string]string{
-		"state.json": "a state, not a plan", "terraform.tfstate": "a state, not a plan", "log.json": "the log that plan -json prints",
+		"state.json": "a state, not a plan", "terraform.tfstate": "a state, not a plan",
+		"log.json": "the log that plan -json prints",
 		"plan.txt": "not a JSON object", "errored": "an errored plan", "cut": "show failed",
 	} {
 		acctest.Says(t, run(t, w, 1, "check", "--plan", file), phrase)

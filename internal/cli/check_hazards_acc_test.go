@@ -22,27 +22,31 @@ func TestAccCheckSeesOneTierTakeAnothersRanges(t *testing.T) {
 			  triggers_replace = { zone = var.zones[count.index], cidr = cidrsubnet("10.0.0.0/16", BITS, count.index + length(var.zones)) }
 			}`, "BITS", bits))
 		w.Apply()
-		acctest.Says(t, run(t, w.Vars(`zones = ["a", "b", "c", "d"]`), 2, "check"), "renumbered private[0]", "takes what it has now")
+		acctest.Says(t, run(t, w.Vars(`zones = ["a", "b", "c", "d"]`), 2, "check"),
+			"renumbered private[0]", "takes what it has now")
 	}
 }
 
 func TestAccCheckSeesANewItemTakeALeftoverObject(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
-	w := acctest.Bare(t).Config(testdata(t, "names/strings.tf") + "resource \"terraform_data\" \"password\" {\n  count = length(var.names)\n}\n")
+	w := acctest.Bare(t).Config(testdata(t, "names/strings.tf") +
+		"resource \"terraform_data\" \"password\" {\n  count = length(var.names)\n}\n")
 	w.Apply()
 	run(t, w, 0, "fix", "--keys=numbers")
 	w.Apply()
 	w.Vars(namesWithoutBen).Apply("-target=terraform_data.user")
 	run(t, w, 0, "check")
-	acctest.Says(t, run(t, w.Vars(`names = ["cat", "ann", "dave"]`), 2, "check"), `leftover password["1"]`, "Apply once without the new item")
+	acctest.Says(t, run(t, w.Vars(`names = ["cat", "ann", "dave"]`), 2, "check"), `leftover password["1"]`,
+		"Apply once without the new item")
 }
 
 func TestAccCheckSeesWhatAnUpgradeDefers(t *testing.T) {
 	acctest.AnyRelease(t)
 	t.Parallel()
 	w := acctest.Bare(t).File("team/main.tf", testdata(t, "names/strings.tf")).
-		File("other.tfstate", `{"version":4,"serial":1,"lineage":"a","outputs":{"image":{"value":"v1","type":"string"}}}`).Config(`
+		File("other.tfstate",
+			`{"version":4,"serial":1,"lineage":"a","outputs":{"image":{"value":"v1","type":"string"}}}`).Config(`
 		module "team" { source = "./team" }
 		data "terraform_remote_state" "images" {
 		  backend    = "local"
@@ -53,7 +57,8 @@ func TestAccCheckSeesWhatAnUpgradeDefers(t *testing.T) {
 	w.Apply()
 	execute(t, w.In("team"), 0, w.Provider, "fix", "--no-plan", "--cli", "none", "--up-to", "3")
 	w.InitWith()
-	acctest.Says(t, run(t, w, 2, "check"), "deferred server", "waits for the new module.team.keyed_count.names[0]", "-target='module.team'")
+	acctest.Says(t, run(t, w, 2, "check"), "deferred server",
+		"waits for the new module.team.keyed_count.names[0]", "-target='module.team'")
 	w.Apply("-target=module.team")
 	w.Plan().DoesNothing()
 }
@@ -71,18 +76,21 @@ func TestAccCheckSeesAShiftInsideAResource(t *testing.T) {
 	acctest.Says(t, run(t, w.Vars(`disks = ["os", "data", "swap"]`), 2, "check"),
 		"nested rebuilt: what is at triggers_replace[2] passes to triggers_replace[1]", "Note: terraform_data.resized")
 	w.Plan()
-	acctest.Says(t, inProcess(t, 0, []byte(w.Must("show", "-json", "saved.tfplan")), "check", "--plan", "-"), "was not judged")
+	acctest.Says(t, inProcess(t, 0, []byte(w.Must("show", "-json", "saved.tfplan")), "check", "--plan", "-"),
+		"was not judged")
 }
 
 func TestAccCheckPointsAtTheCallerOfAnUnknownCount(t *testing.T) {
 	t.Parallel()
-	w := acctest.Bare(t).File("m/main.tf", "variable \"id\" {}\nresource \"terraform_data\" \"link\" { count = var.id != \"\" ? 1 : 0 }").Config(`
+	w := acctest.Bare(t).File("m/main.tf",
+		"variable \"id\" {}\nresource \"terraform_data\" \"link\" { count = var.id != \"\" ? 1 : 0 }").Config(`
 		resource "terraform_data" "key" {}
 		module "m" {
 		  source = "./m"
 		  id     = terraform_data.key.id
 		}`)
-	acctest.Says(t, run(t, w, 1, "check"), "Invalid count argument", "main.tf:5: id of module.m holds an ID from terraform_data.key")
+	acctest.Says(t, run(t, w, 1, "check"), "Invalid count argument",
+		"main.tf:5: id of module.m holds an ID from terraform_data.key")
 }
 
 func TestAccAScriptGetsTheVariablesThatTheStateNeeds(t *testing.T) {

@@ -106,7 +106,8 @@ func TestAccCommandsRefuseAStateThatHasChanged(t *testing.T) {
 	saveScript(t, w, "reindex.sh", 0)
 	w.Vars(`zones = ["east", "north", "west", "south"]`).Apply()
 	before := w.Read("terraform.tfstate")
-	if acctest.Says(t, execute(t, w, 1, "sh", "reindex.sh"), "The state has changed"); w.Read("terraform.tfstate") != before {
+	if acctest.Says(t, execute(t, w, 1, "sh", "reindex.sh"), "The state has changed"); w.Read(
+		"terraform.tfstate") != before {
 		t.Error("the script changed the state")
 	}
 }
@@ -144,7 +145,8 @@ func wantScriptToKeepItsPlace(t *testing.T, w *acctest.Workspace, shell, file, p
 	}
 	execute(t, w, 0, w.CLI, "workspace", "select", "prod")
 	changes := realChanges(w.Plan())
-	if len(changes) != 3 || slices.ContainsFunc(changes, func(c string) bool { return !strings.HasPrefix(c, "destroy ") || !strings.HasSuffix(c, "[3]") }) {
+	if len(changes) != 3 || slices.ContainsFunc(changes,
+		func(c string) bool { return !strings.HasPrefix(c, "destroy ") || !strings.HasSuffix(c, "[3]") }) {
 		t.Errorf("want just the deleted zone's three objects destroyed, got %q", changes)
 	}
 }

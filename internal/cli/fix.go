@@ -37,17 +37,23 @@ It never applies. Exits with 2 if some blocks were left.`,
 	addProgram(cmd, &cli)
 	keys.addTo(cmd, "keys", "names, numbers, or auto for names where they are safe")
 	flags := cmd.Flags()
-	flags.Func("key", "the attributes that identify the items of one block's family, as `ADDRESS=PATH[,PATH]`; may be repeated", func(text string) error {
-		given, err := fix.ParseKeyPaths(text)
-		f.KeyPaths = append(f.KeyPaths, given)
-		return err
-	})
-	flags.StringArrayVar(&f.Pools, "pool", nil, "a `LIST` that the items pick from in turn, such as var.zones; may be repeated")
+	flags.Func("key",
+		"the attributes that identify the items of one block's family, as `ADDRESS=PATH[,PATH]`; may be repeated", func(
+			text string,
+		) error {
+			given, err := fix.ParseKeyPaths(text)
+			f.KeyPaths = append(f.KeyPaths, given)
+			return err
+		})
+	flags.StringArrayVar(&f.Pools, "pool", nil,
+		"a `LIST` that the items pick from in turn, such as var.zones; may be repeated")
 	flags.Var((*addresses)(&f.Only), "only", "convert just this block's family, or its fleet; may be repeated")
 	plain := flags.Bool("plain", false, "use names through a for expression, and no provider")
 	flags.BoolVar(&f.NoPlan, "no-plan", false, "for a module with no state: use numbers, and only validate")
-	flags.IntVar(&f.UpTo, "up-to", 0, "cover `N` indexes with moved blocks, for numbers (default: those in the states, or else 8 to 32)")
-	flags.StringVar(&f.Out, "out", "moved.tf", "the name of the `FILE` for the moves; a .tf.json file takes one line for each block")
+	flags.IntVar(&f.UpTo, "up-to", 0,
+		"cover `N` indexes with moved blocks, for numbers (default: those in the states, or else 8 to 32)")
+	flags.StringVar(&f.Out, "out", "moved.tf",
+		"the name of the `FILE` for the moves; a .tf.json file takes one line for each block")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "print a diff, and leave everything as it was")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if f.Stacks = stacksFor(cmd, cli, args); keys.name != "auto" {
@@ -103,15 +109,19 @@ func settleFixFlags(f *fix.Fix, plain, hasUpTo bool) error {
 	wantsNames := f.Keys == decision.Names || plain
 	switch {
 	case hasUpTo && (f.UpTo < 1 || f.UpTo > mostIndexes):
-		return message.Error(fmt.Sprintf("--up-to is %d.", f.UpTo), "Give a number from 1 to "+message.Number(mostIndexes)+".")
+		return message.Error(fmt.Sprintf("--up-to is %d.", f.UpTo),
+			"Give a number from 1 to "+message.Number(mostIndexes)+".")
 	case wantsNames && f.NoPlan:
-		return message.Error("Names come from a plan, and --no-plan makes none.", "Leave out --no-plan, or leave out --keys names and --plain.")
+		return message.Error("Names come from a plan, and --no-plan makes none.",
+			"Leave out --no-plan, or leave out --keys names and --plain.")
 	case wantsNames && f.Keys == decision.Numbers:
 		return message.Error("--plain is for names, not for --keys numbers.", "Leave out one or the other.")
 	case f.NoPlan && len(f.Stacks[0].Args) > 0:
-		return message.Error("The arguments after -- are for plan, which does not run with --no-plan.", "Leave out one or the other.")
+		return message.Error("The arguments after -- are for plan, which does not run with --no-plan.",
+			"Leave out one or the other.")
 	case filepath.Base(f.Out) != f.Out || !config.Terraform.Reads(f.Out, nil) || (&config.File{Path: f.Out}).IsOverride():
-		return message.Error("--out is "+message.Quote(f.Out)+".", "Give a name such as moved.tf or moved.tf.json, with no folder: each module gets its own moves.")
+		return message.Error("--out is "+message.Quote(f.Out)+".",
+			"Give a name such as moved.tf or moved.tf.json, with no folder: each module gets its own moves.")
 	case plain:
 		f.Keys = decision.Plain
 	}

@@ -35,9 +35,10 @@ var laterEdits = map[string]laterEdit{
 	"copies": {edits: map[string]string{
 		"n = 3\nimages = [\"v2\", \"v2\", \"v2\"]": "create node['2'] update node['0'] update node['1']",
 	}},
-	"ports": {flags: "--no-plan", says: "input of terraform_data.service is computed from the item's position", edits: map[string]string{
-		`names = ["a", "c"]`: "destroy service['1'] update service['2']",
-	}},
+	"ports": {flags: "--no-plan",
+		says: "input of terraform_data.service is computed from the item's position", edits: map[string]string{
+			`names = ["a", "c"]`: "destroy service['1'] update service['2']",
+		}},
 	"packed": {says: "is computed from the item's position", edits: map[string]string{
 		`public = ["b"]`: "destroy public['a'] update private['c'] update public['b']",
 	}},
@@ -69,7 +70,8 @@ func TestAccLaterEditsAreNoWorseThanUnderCount(t *testing.T) {
 			for variables, want := range c.edits {
 				if phrase, stops := strings.CutPrefix(want, "stop: "); stops {
 					w.Vars(variables).Refuses("plan", phrase, "KEYED_ON_DOUBT")
-				} else if got := strings.Join(realChanges(w.Vars(variables).Plan()), " "); strings.ReplaceAll(got, `"`, "'") != want {
+				} else if got := strings.Join(realChanges(w.Vars(variables).Plan()), " "); strings.ReplaceAll(got,
+					`"`, "'") != want {
 					t.Errorf("%s: got %s, want %s", variables, got, want)
 				}
 			}
@@ -125,8 +127,10 @@ func TestAccOneFamilyThatFailsDoesNotUndoTheRest(t *testing.T) {
 	w := fromArchive(t, "later/unprovable")
 	w.Apply()
 	// The wrapper makes each plan take a new second, and rejects the rewrite of one block.
-	cli := wrap(t, w, `if [ $1 = plan ]; then sleep 1; if grep -q for_each rejected.tf; then echo "Error: Not this one" >&2; exit 1; fi; fi`)
-	acctest.Says(t, run(t, w, 2, "fix", "--plain", "--cli", cli), "terraform_data.user: names", "1 block converted, 2 left",
+	cli := wrap(t, w,
+		`if [ $1 = plan ]; then sleep 1; if grep -q for_each rejected.tf; then echo "Error: Not this one" >&2; exit 1; fi; fi`)
+	acctest.Says(t, run(t, w, 2, "fix", "--plain", "--cli", cli),
+		"terraform_data.user: names", "1 block converted, 2 left",
 		"input of terraform_data.stamped[0] would change", `The CLI said "Not this one"`)
 }
 

@@ -59,7 +59,8 @@ func TestAccFixAfterTheMiddleItemWasDeleted(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
 	for name, destroyed := range map[string]string{
-		"users": "user[1] key[1] password[1] attachment[1]", "labels": "subnet[1]", "index-keys": "user['1'] key['1']", "map": "listener[1]",
+		"users": "user[1] key[1] password[1] attachment[1]", "labels": "subnet[1]",
+		"index-keys": "user['1'] key['1']", "map": "listener[1]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -127,11 +128,15 @@ func TestAccFixUsesNumbersWhereNamesAreNotSafe(t *testing.T) {
 			}`
 	}
 	for cause, prepare := range map[string]func(*acctest.Workspace){
-		"would not make good keys":      func(w *acctest.Workspace) { w.Config(over(`["a", "a"]`)) },
-		"a key would show it":           func(w *acctest.Workspace) { w.Config(over(`["a", sensitive("hunter2")]`)) },
-		"unknown on a fresh state":      func(w *acctest.Workspace) { w.Config(over(`[for s in terraform_data.source : s.id]`)) },
+		"would not make good keys": func(w *acctest.Workspace) { w.Config(over(`["a", "a"]`)) },
+		"a key would show it":      func(w *acctest.Workspace) { w.Config(over(`["a", sensitive("hunter2")]`)) },
+		"unknown on a fresh state": func(w *acctest.Workspace) {
+			w.Config(over(`[for s in terraform_data.source : s.id]`))
+		},
 		"no one attribute of its items": func(w *acctest.Workspace) { w.Config(over(`[{ port = 22 }, { port = 80 }]`)) },
-		"several workspaces":            func(w *acctest.Workspace) { w.Config(over("var.names")).Must("workspace new", "prod") },
+		"several workspaces": func(w *acctest.Workspace) {
+			w.Config(over("var.names")).Must("workspace new", "prod")
+		},
 		"outside this folder": func(w *acctest.Workspace) {
 			w.Config(over("var.names")).File("root/main.tf", `module "m" { source = "../" }`).Dir += "/root"
 		},

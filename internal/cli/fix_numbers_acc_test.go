@@ -47,7 +47,8 @@ func wantHarmlessUpgrade(t *testing.T, w *acctest.Workspace, args ...string) {
 	t.Helper()
 	ids, outputs := slices.Sorted(maps.Values(w.IDs())), string(w.State().Outputs)
 	wantOnlyDestroyed(t, w, "", args...).Apply()
-	if diff := cmp.Diff(ids, slices.Sorted(maps.Values(w.IDs()))) + cmp.Diff(outputs, string(w.State().Outputs)); diff != "" {
+	if diff := cmp.Diff(ids, slices.Sorted(maps.Values(w.IDs()))) +
+		cmp.Diff(outputs, string(w.State().Outputs)); diff != "" {
 		t.Errorf("IDs and outputs (-before +after):\n%s", diff)
 	}
 }
@@ -56,9 +57,10 @@ func TestAccFixWithNumbers(t *testing.T) {
 	t.Parallel()
 	const withoutBen = `names = ["ann", "cat"]`
 	for name, c := range map[string]struct{ fewer, destroyed string }{
-		"conditions":     {withoutBen, "user['1'] password['1'] login['1']"},
-		"parallel":       {withoutBen, "disk['1'] mount['1'] gateway['1']"},
-		"sizes":          {withoutBen + "\nnumber_of_ids = 2", "source['ben'] attachment['1'] seat['1'] grant['2'] grant['3'] quota['1']"},
+		"conditions": {withoutBen, "user['1'] password['1'] login['1']"},
+		"parallel":   {withoutBen, "disk['1'] mount['1'] gateway['1']"},
+		"sizes": {withoutBen + "\nnumber_of_ids = 2",
+			"source['ben'] attachment['1'] seat['1'] grant['2'] grant['3'] quota['1']"},
 		"references":     {`names = ["k", "i", "h", "g", "f", "e", "d", "c", "b", "a"]`, "u['1']"},
 		"meta-arguments": {withoutBen, "user['1'] session['1']"},
 		"index-keys":     {withoutBen, "user['1'] key['1'] mail['1']"},
@@ -68,7 +70,9 @@ func TestAccFixWithNumbers(t *testing.T) {
 			w := acctest.Bare(t).Config(testdata(t, "numbers/"+name+".tf"))
 			w.Apply()
 			if name == "meta-arguments" && !acctest.AtLeast(t, "1.6.0") {
-				unchangedBy(t, w.Dir, func() { acctest.Says(t, run(t, w, 2, "fix", "--keys", "numbers"), "Delete its import block") })
+				unchangedBy(t, w.Dir, func() {
+					acctest.Says(t, run(t, w, 2, "fix", "--keys", "numbers"), "Delete its import block")
+				})
 				return
 			}
 			acctest.Says(t, run(t, w, 0, "fix", "--keys", "numbers"), "0 left", "proved")
@@ -99,8 +103,12 @@ func TestAccOneFixedModuleServesEveryCaller(t *testing.T) {
 		  names  = var.blue
 		}
 		output "ids" { value = [module.red.ids, module.blue.ids] }`
-	team := testdata(t, "names/strings.tf") + "\nresource \"terraform_data\" \"password\" {\n  count = length(var.names)\n}\n"
-	lists := map[string][2]string{"default": {`["a", "b", "c"]`, `[]`}, "prod": {`["c", "x", "a"]`, `["p", "q"]`}, "large": {`["a", "b", "c", "d", "e"]`, `[]`}}
+	team := testdata(t, "names/strings.tf") +
+		"\nresource \"terraform_data\" \"password\" {\n  count = length(var.names)\n}\n"
+	lists := map[string][2]string{
+		"default": {`["a", "b", "c"]`, `[]`}, "prod": {`["c", "x", "a"]`, `["p", "q"]`},
+		"large": {`["a", "b", "c", "d", "e"]`, `[]`},
+	}
 	w := acctest.Bare(t).Config(root).File("team/main.tf", team)
 	choose := func(workspace string) *acctest.Workspace {
 		w.Must("workspace select", "-or-create", workspace)
@@ -119,11 +127,13 @@ func TestAccOneFixedModuleServesEveryCaller(t *testing.T) {
 	for workspace, fewer := range map[string]string{"default": `["a", "c"]`, "prod": `["c", "a"]`} {
 		run(t, choose(workspace), 0, "check")
 		wantHarmlessUpgrade(t, w)
-		wantOnlyDestroyed(t, w.Vars("red = "+fewer+"\nblue = "+lists[workspace][1]), "module.red.user['1'] module.red.password['1']")
+		wantOnlyDestroyed(t, w.Vars("red = "+fewer+"\nblue = "+lists[workspace][1]),
+			"module.red.user['1'] module.red.password['1']")
 	}
 
 	lists["fresh"] = lists["default"]
-	if plan := choose("fresh").Plan(); len(realChanges(plan)) != 6 || strings.Contains(plan.Text, "module.blue.keyed_count") {
+	if plan := choose("fresh").Plan(); len(realChanges(plan)) != 6 ||
+		strings.Contains(plan.Text, "module.blue.keyed_count") {
 		t.Errorf("a fresh install plans:\n%s", plan.Text)
 	}
 
@@ -142,9 +152,11 @@ func TestAccFixWorksWithPendingChangesAndWithNoState(t *testing.T) {
 
 		w := acctest.Bare(t).Config(testdata(t, "names/users.tf"))
 		w.Apply()
-		w.Vars(`users = [{ name = "cat", team = "sec" }, { name = "ben", team = "web" }, { name = "ann", team = "ops" }, { name = "zed", team = "ops" }]`)
+		w.Vars(
+			`users = [{ name = "cat", team = "sec" }, { name = "ben", team = "web" }, { name = "ann", team = "ops" }, { name = "zed", team = "ops" }]`)
 		acctest.Says(t, run(t, w, 0, "fix", "--keys", keys), "proved")
-		if changes := strings.Join(realChanges(w.Plan()), " "); strings.Count(changes, "create") != 4 || strings.Count(changes, "update") != 1 || strings.Count(changes, "[") != 5 {
+		if changes := strings.Join(realChanges(w.Plan()), " "); strings.Count(changes, "create") != 4 ||
+			strings.Count(changes, "update") != 1 || strings.Count(changes, "[") != 5 {
 			t.Errorf("with %s: %s", keys, changes)
 		}
 
@@ -180,7 +192,8 @@ func TestAccFixChangesNothingUnlessItIsProved(t *testing.T) {
 func TestAccFixPrintsADiffThatGitApplies(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
-	w := acctest.Bare(t).Config(strings.TrimSpace(testdata(t, "names/users.tf"))).File("out é.tf", `output "first" { value = terraform_data.user[0].id }`)
+	w := acctest.Bare(t).Config(strings.TrimSpace(testdata(t, "names/users.tf"))).File("out é.tf",
+		`output "first" { value = terraform_data.user[0].id }`)
 	w.Apply()
 	var diff []byte
 	unchangedBy(t, w.Dir, func() { diff, _ = command(t, w, "fix", "--dry-run").Output() })

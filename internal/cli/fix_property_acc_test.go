@@ -30,15 +30,22 @@ var (
 		{"max(length(var.a), length(var.b))", []string{`element(concat(var.a, [""]), count.index)`}},
 		{"var.shared ? 1 : length(var.a)", []string{"try(var.a[var.shared ? 0 : count.index], null)"}},
 		{"length(var.a) + length(var.b)", []string{"concat(var.a, var.b[*].name)[count.index]"}},
-		{"length(var.a) * length(var.b)", []string{"[var.a[count.index % length(var.a)], var.b[floor(count.index / length(var.a))].name]"}},
+		{"length(var.a) * length(var.b)",
+			[]string{"[var.a[count.index % length(var.a)], var.b[floor(count.index / length(var.a))].name]"}},
 		{"length(var.m)", []string{"keys(var.m)[count.index]", "var.m[keys(var.m)[count.index]]"}},
 		{"var.maybe == null ? 0 : length(var.maybe)", []string{"var.maybe[count.index]"}},
-		{"length(RESOURCE)", []string{"RESOURCE[count.index].input", "element(RESOURCE[*].input, count.index)", "RESOURCE.*.input[count.index]"}},
+		{
+			"length(RESOURCE)", []string{"RESOURCE[count.index].input",
+				"element(RESOURCE[*].input, count.index)", "RESOURCE.*.input[count.index]"},
+		},
 	}
-	conditionShapes = []string{"SIZE", "SIZE", "var.on ? (SIZE) : 0", "(SIZE) * (var.on ? 1 : 0)", "!var.shared ? 0 : (SIZE)", "length(RESOURCE) > 1 ? (SIZE) : 0"}
-	valueShapes     = []string{
-		`"node-${count.index + 1}"`, `cidrsubnet("10.0.0.0/8", 8, count.index)`, "{ priority = 100 + count.index }", "count.index == 0",
-		"try(var.b[count.index].size, 0)", `element(concat(var.a, ["z"]), count.index)`, "try(RESOURCE[count.index].input, null)",
+	conditionShapes = []string{"SIZE", "SIZE", "var.on ? (SIZE) : 0",
+		"(SIZE) * (var.on ? 1 : 0)", "!var.shared ? 0 : (SIZE)", "length(RESOURCE) > 1 ? (SIZE) : 0"}
+	valueShapes = []string{
+		`"node-${count.index + 1}"`, `cidrsubnet("10.0.0.0/8", 8, count.index)`,
+		"{ priority = 100 + count.index }", "count.index == 0",
+		"try(var.b[count.index].size, 0)", `element(concat(var.a, ["z"]), count.index)`,
+		"try(RESOURCE[count.index].input, null)",
 		"try(element(RESOURCE[*].input, count.index), null)", "length(RESOURCE)", `"constant"`,
 	}
 	outputShapes = []string{
@@ -46,8 +53,9 @@ var (
 		"{ for i, x in RESOURCE : i => x.input }", `"%{for x in RESOURCE}${jsonencode(x.input)}%{endfor}"`,
 	}
 	inputShapes = map[string][]string{
-		"a":     {`[]`, `["x"]`, `["x", "x", "y"]`, `["l", "k", "j", "i", "h", "g", "f", "e", "d", "c", "b"]`},
-		"b":     {`[]`, `[{ name = "p", size = 1 }, { name = "q", size = 1 }]`, `[{ name = "p", size = 2 }, { name = "p", size = 2 }]`},
+		"a": {`[]`, `["x"]`, `["x", "x", "y"]`, `["l", "k", "j", "i", "h", "g", "f", "e", "d", "c", "b"]`},
+		"b": {`[]`, `[{ name = "p", size = 1 }, { name = "q", size = 1 }]`,
+			`[{ name = "p", size = 2 }, { name = "p", size = 2 }]`},
 		"m":     {`{}`, `{ z = 1, y = 1 }`},
 		"maybe": {`null`, `[]`, `["s", "t"]`},
 		"n":     {"0", "1", "3"}, "on": {"true", "true", "false"}, "shared": {"true", "false"},
@@ -130,7 +138,8 @@ func TestAccARewritePlansWhatTheOriginalDid(t *testing.T) {
 			original := planned(w)
 			fix := exec.CommandContext(t.Context(), w.Provider, "fix", "--no-plan", "--up-to", "1")
 			fix.Dir = w.Dir
-			if out, err := fix.CombinedOutput(); err != nil && !strings.Contains(string(out), "nothing that tells its items apart") {
+			if out, err := fix.CombinedOutput(); err != nil &&
+				!strings.Contains(string(out), "nothing that tells its items apart") {
 				t.Fatalf("%v\n%s\n%s", err, out, w.Read("m/main.tf"))
 			}
 			w.InitWith()

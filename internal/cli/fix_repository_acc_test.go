@@ -34,7 +34,8 @@ func TestAccThreeRootsShareAModule(t *testing.T) {
 	acctest.AnyRelease(t)
 	t.Parallel()
 	w := threeRoots(t)
-	acctest.Says(t, run(t, w, 0, "fix", "--dry-run", "envs/dev", "envs/prod"), "envs/test uses its module too", "numbers from")
+	acctest.Says(t, run(t, w, 0, "fix", "--dry-run", "envs/dev", "envs/prod"),
+		"envs/test uses its module too", "numbers from")
 	counting := wrap(t, w, `echo $1 >>commands`)
 	acctest.Says(t, run(t, w, 0, "fix", "--cli", counting, "envs/dev", "envs/prod", "envs/test"),
 		"envs/prod: Planning", "1 block converted", "names from", "each of the 3 roots")
@@ -90,7 +91,8 @@ func wantWorkspacesToGetTheirMoves(t *testing.T, w *acctest.Workspace) {
 	choose("prod", 0).Apply()
 	choose("default", 0).Apply()
 	acctest.Says(t, run(t, w, 0, "fix"), "several workspaces", "terraform_data.record: names from local.hosts")
-	if moves := w.Read("moved.tf"); strings.Count(moves, "moved {") != 5+2 || !strings.Contains(w.Read("main.tf"), "toset(local.hosts)") {
+	if moves := w.Read("moved.tf"); strings.Count(moves, "moved {") != 5+2 ||
+		!strings.Contains(w.Read("main.tf"), "toset(local.hosts)") {
 		t.Errorf("want five moves to numbers and two to names:\n%s\n%s", moves, w.Read("main.tf"))
 	}
 	for workspace := range lists {
@@ -191,7 +193,8 @@ func TestAccNamesNeedEveryState(t *testing.T) {
 	w.InitWith("-backend-config=env/a.tfbackend")
 	w.Apply()
 	acctest.Says(t, run(t, w, 0, "fix", "--dry-run"), "an incomplete backend block", "up to 32 items")
-	acctest.Says(t, run(t, w.File("env/b.tfbackend", `path = "b.tfstate"`), 0, "fix", "--dry-run"), "several .tfbackend files")
+	acctest.Says(t, run(t, w.File("env/b.tfbackend", `path = "b.tfstate"`), 0, "fix", "--dry-run"),
+		"several .tfbackend files")
 	acctest.Says(t, run(t, w, 0, "fix", "--dry-run", "--keys=names"), "names from")
 }
 
@@ -199,7 +202,8 @@ func TestAccTestsAreConvertedAndPass(t *testing.T) {
 	t.Parallel()
 	w := fromArchive(t, "tested")
 	acctest.Says(t, w.Must("test"), "3 passed")
-	acctest.Says(t, run(t, w, 0, "fix", "--no-plan", "--out", "moved.tf.json"), "2 blocks converted", `Write required_version = ">= 1.1"`)
+	acctest.Says(t, run(t, w, 0, "fix", "--no-plan", "--out", "moved.tf.json"), "2 blocks converted",
+		`Write required_version = ">= 1.1"`)
 	w.InitWith()
 	acctest.Says(t, w.Must("test"), "3 passed")
 }

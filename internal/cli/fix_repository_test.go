@@ -44,7 +44,9 @@ func TestFixLeavesAFileThatAnotherRootLinksTo(t *testing.T) {
 	inFolder(t, map[string]string{".git/HEAD": "", "a/main.tf": listed, "b/own.tf": ""})
 	link(t, "../a/main.tf", "b/main.tf")
 	t.Chdir("a")
-	unchangedBy(t, "..", func() { acctest.Says(t, inProcess(t, 2, nil, "fix", "--no-plan"), "which ../b/main.tf is a link to") })
+	unchangedBy(t, "..", func() {
+		acctest.Says(t, inProcess(t, 2, nil, "fix", "--no-plan"), "which ../b/main.tf is a link to")
+	})
 }
 
 func TestALiteralListGetsExactlyItsMoves(t *testing.T) {
@@ -54,7 +56,9 @@ func TestALiteralListGetsExactlyItsMoves(t *testing.T) {
 		`["a", "a"]`:                    `t.u["0"] t.u["1"]`,
 		`["a", "${var.env}-b", t.v.id]`: `t.u["0"] t.u["1"] t.u["2"]`,
 	} {
-		inFolder(t, map[string]string{"main.tf": strings.ReplaceAll(listed, "var.names", "local.names") + "locals { names = " + list + " }\n"})
+		inFolder(t, map[string]string{
+			"main.tf": strings.ReplaceAll(listed, "var.names", "local.names") + "locals { names = " + list + " }\n",
+		})
 		inProcess(t, 0, nil, "fix", "--no-plan", "--out", "moved.tf.json")
 		files := filesIn(t, ".")
 		var moves struct{ Moved []struct{ To string } }
@@ -72,20 +76,26 @@ func TestALiteralListGetsExactlyItsMoves(t *testing.T) {
 }
 
 func TestMovesInJSONTakeALineForEachBlock(t *testing.T) {
-	inFolder(t, map[string]string{"main.tf": listed + strings.NewReplacer(`"u"`, `"v"`, "names", "others").Replace(listed)})
+	inFolder(t, map[string]string{
+		"main.tf": listed + strings.NewReplacer(`"u"`, `"v"`, "names", "others").Replace(listed),
+	})
 	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan", "--dry-run"), "With --out moved.tf.json")
 	for _, block := range []string{"t.u", "t.v"} {
 		inProcess(t, 0, nil, "fix", "--no-plan", "--out", "moved.tf.json", "--only", block)
 	}
-	if moves := filesIn(t, ".")["moved.tf.json"]; !json.Valid([]byte(moves)) || strings.Count(moves, "\n") != 4 || strings.Count(moves, `"from"`) != 64 {
+	if moves := filesIn(t, ".")["moved.tf.json"]; !json.Valid([]byte(moves)) ||
+		strings.Count(moves, "\n") != 4 || strings.Count(moves, `"from"`) != 64 {
 		t.Errorf("got:\n%s", moves)
 	}
 }
 
 func TestFixSaysWhatToRaiseTheRequiredVersionTo(t *testing.T) {
-	for constraint, isTooLow := range map[string]bool{"~> 0.12.0": true, "1.0.11": true, "< 2": true, "~> 1.0": true, ">= 1.1": false, "~> 1.5.0": false} {
+	for constraint, isTooLow := range map[string]bool{
+		"~> 0.12.0": true, "1.0.11": true, "< 2": true, "~> 1.0": true, ">= 1.1": false, "~> 1.5.0": false,
+	} {
 		inFolder(t, map[string]string{"main.tf": listed + `terraform { required_version = "` + constraint + `" }`})
-		if out := inProcess(t, 0, nil, "fix", "--no-plan"); strings.Contains(out, `Write required_version = ">= 1.1"`) != isTooLow {
+		if out := inProcess(t, 0, nil, "fix", "--no-plan"); strings.Contains(out,
+			`Write required_version = ">= 1.1"`) != isTooLow {
 			t.Errorf("%s:\n%s", constraint, out)
 		}
 	}
@@ -94,8 +104,10 @@ func TestFixSaysWhatToRaiseTheRequiredVersionTo(t *testing.T) {
 func TestAFleetIsLeftIfItsInstancesAreReadAsAList(t *testing.T) {
 	const fleet = "resource \"t\" \"node\" { count = var.n }\n"
 	for other, reason := range map[string]string{
-		"locals { ids = t.node[*].id }\nresource \"t\" \"disk\" {\n count = var.n\n node = local.ids[count.index]\n}": "would shift when one is retired",
-		"data \"t\" \"address\" {\n count = var.n\n node = t.node[count.index].id\n}":                                 "would still ask for a retired one",
+		"locals { ids = t.node[*].id }\nresource \"t\" \"disk\" {\n count = var.n\n" +
+			" node = local.ids[count.index]\n}": "would shift when one is retired",
+		"data \"t\" \"address\" {\n count = var.n\n" +
+			" node = t.node[count.index].id\n}": "would still ask for a retired one",
 	} {
 		inFolder(t, map[string]string{"main.tf": fleet + other})
 		acctest.Says(t, inProcess(t, 2, nil, "fix", "--no-plan", "--only", "t.node"), reason)

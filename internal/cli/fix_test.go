@@ -74,25 +74,47 @@ const listed = `resource "t" "u" {
 
 func TestFixLeavesWhatItCannotConvertEverywhere(t *testing.T) {
 	for reason, files := range map[string]map[string]string{
-		"is referred to in out.tf.json, which is JSON":    {"out.tf.json": `{"output":{"o":{"value":"${t.u[0].id}"}}}`},
-		"is referred to in override.tf":                   {"override.tf": `output "o" { value = t.u }`},
-		"an override file changes t.u":                    {"a_override.tf": `resource "t" "u" { size = 1 }`},
-		"is referred to in a.tftest.json, which is JSON":  {"a.tftest.json": `{"run":{"a":{"assert":{"condition":"${t.u[0].id}"}}}}`},
-		"is declared in main.tf.json, which is JSON":      {"main.tf": "", "main.tf.json": `{"resource":{"t":{"u":{"count":"${length(var.n)}","name":"\"${var.n[count.index]}"}}}}`},
-		"another provider called keyed":                   {"v.tf": "terraform {\n required_providers {\n keyed = { source = \"a/other\" }\n}\n}"},
-		"a moved block takes t.u from a key to an index":  {"old.tf": "moved {\n from = t.u[\"0\"]\n to = t.u[0]\n}"},
-		"replace_triggered_by on a computed index of t.u": {"v.tf": "resource \"t\" \"v\" {\n count = 2\n lifecycle { replace_triggered_by = [t.u[count.index]] }\n}"},
-		"in t.tf.json, which is JSON":                     {"t.tf.json": `{"resource":{"t":{"v":{"lifecycle":{"replace_triggered_by":["t.u[1]"]}}}}}`},
-		"has its index in actions":                        {"main.tf": strings.Replace(listed, "}", "lifecycle {\n action_trigger { actions = [action.a.b[count.index]] }\n}\n}", 1)},
-		"has its index in provider":                       {"main.tf": strings.Replace(listed, "}", "provider = t.by_name[var.names[count.index]]\n}", 1)},
-		"computes its index":                              {"import.tf": "import {\n for_each = var.ids\n to = resource.t.u[each.key]\n}"},
-		"its source is built from a variable":             {"main.tf": `module "m" { source = "./${var.kind}" }`},
+		"is referred to in out.tf.json, which is JSON": {"out.tf.json": `{"output":{"o":{"value":"${t.u[0].id}"}}}`},
+		"is referred to in override.tf":                {"override.tf": `output "o" { value = t.u }`},
+		"an override file changes t.u":                 {"a_override.tf": `resource "t" "u" { size = 1 }`},
+		"is referred to in a.tftest.json, which is JSON": {
+			"a.tftest.json": `{"run":{"a":{"assert":{"condition":"${t.u[0].id}"}}}}`,
+		},
+		"is declared in main.tf.json, which is JSON": {
+			"main.tf":      "",
+			"main.tf.json": `{"resource":{"t":{"u":{"count":"${length(var.n)}","name":"\"${var.n[count.index]}"}}}}`,
+		},
+		"another provider called keyed": {
+			"v.tf": "terraform {\n required_providers {\n keyed = { source = \"a/other\" }\n}\n}",
+		},
+		"a moved block takes t.u from a key to an index": {"old.tf": "moved {\n from = t.u[\"0\"]\n to = t.u[0]\n}"},
+		"replace_triggered_by on a computed index of t.u": {
+			"v.tf": "resource \"t\" \"v\" {\n count = 2\n lifecycle { replace_triggered_by = [t.u[count.index]] }\n}",
+		},
+		"in t.tf.json, which is JSON": {
+			"t.tf.json": `{"resource":{"t":{"v":{"lifecycle":{"replace_triggered_by":["t.u[1]"]}}}}}`,
+		},
+		"has its index in actions": {
+			"main.tf": strings.Replace(listed, "}",
+				"lifecycle {\n action_trigger { actions = [action.a.b[count.index]] }\n}\n}", 1),
+		},
+		"has its index in provider": {
+			"main.tf": strings.Replace(listed, "}", "provider = t.by_name[var.names[count.index]]\n}", 1),
+		},
+		"computes its index": {
+			"import.tf": "import {\n for_each = var.ids\n to = resource.t.u[each.key]\n}",
+		},
+		"its source is built from a variable": {"main.tf": `module "m" { source = "./${var.kind}" }`},
 		"built from a variable, and is not a local folder": {
 			"main.tf": `module "m" { source = var.source }`, ".terraform/modules/m/main.tf": listed,
 			".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Source":"a/b/c","Dir":".terraform/modules/m"}]}`,
 		},
-		"a loop variable called each": {"main.tf": strings.Replace(listed, "var.names[count.index]", "[for each in [1] : var.names[count.index]]", 1)},
-		"may not be just 0, 1, 2":     {"main.tf": `resource "t" "u" { for_each = { for i, v in ["a", "b"] : "${i}-${v}" => v } }`},
+		"a loop variable called each": {
+			"main.tf": strings.Replace(listed, "var.names[count.index]", "[for each in [1] : var.names[count.index]]", 1),
+		},
+		"may not be just 0, 1, 2": {
+			"main.tf": `resource "t" "u" { for_each = { for i, v in ["a", "b"] : "${i}-${v}" => v } }`,
+		},
 		"comes from a registry or a repository": {
 			"main.tf": `module "m" { source = "a/b/c" }`, ".terraform/modules/m/main.tf": listed,
 			".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Dir":".terraform/modules/m"}]}`,
@@ -102,7 +124,9 @@ func TestFixLeavesWhatItCannotConvertEverywhere(t *testing.T) {
 			all := map[string]string{"main.tf": listed}
 			maps.Copy(all, files)
 			inFolder(t, all)
-			unchangedBy(t, ".", func() { acctest.Says(t, inProcess(t, 2, nil, "fix", "--no-plan"), reason, "No file was changed") })
+			unchangedBy(t, ".", func() {
+				acctest.Says(t, inProcess(t, 2, nil, "fix", "--no-plan"), reason, "No file was changed")
+			})
 		})
 	}
 	t.Run("a link", func(t *testing.T) {
@@ -115,10 +139,14 @@ func TestFixLeavesWhatItCannotConvertEverywhere(t *testing.T) {
 }
 
 func TestFixRefusesBadInput(t *testing.T) {
-	inFolder(t, map[string]string{"main.tf": listed + `resource "t" "lone" {}`, "outputs.tf": `output "o" { value = t.u }`})
+	inFolder(t, map[string]string{
+		"main.tf": listed + `resource "t" "lone" {}`, "outputs.tf": `output "o" { value = t.u }`,
+	})
 	refuses := func(args, phrase string) {
 		t.Helper()
-		unchangedBy(t, ".", func() { acctest.Says(t, inProcess(t, 1, nil, strings.Fields("fix --no-plan "+args)...), phrase) })
+		unchangedBy(t, ".", func() {
+			acctest.Says(t, inProcess(t, 1, nil, strings.Fields("fix --no-plan "+args)...), phrase)
+		})
 	}
 	refuses("--only t.uu", `Did you mean "t.u"?`)
 	refuses("--only t.lone", "do not stand for a list's items")
@@ -138,7 +166,9 @@ func TestFixRefusesBadInput(t *testing.T) {
 
 func TestFixKeepsAFileAsItWasSaved(t *testing.T) {
 	const untidy = "variable    \"names\"   {}   # keep   this\n\n"
-	inFolder(t, map[string]string{"main.tf": "\ufeff" + strings.ReplaceAll(untidy+listed+"terraform { required_version = \">= 1\" }", "\n", "\r\n")})
+	inFolder(t, map[string]string{
+		"main.tf": "\ufeff" + strings.ReplaceAll(untidy+listed+"terraform { required_version = \">= 1\" }", "\n", "\r\n"),
+	})
 	inProcess(t, 0, nil, "fix", "--no-plan")
 	files := filesIn(t, ".")
 	for name, text := range files {
@@ -166,10 +196,12 @@ func TestFixCoversFewerIndexesInALargeModule(t *testing.T) {
 			Proven    bool
 			Converted []struct{ Covers int }
 		}
-		if err := json.Unmarshal([]byte(inProcess(t, 0, nil, strings.Fields("fix --no-plan --format json "+c.args)...)), &result); err != nil {
+		if err := json.Unmarshal([]byte(inProcess(t, 0, nil, strings.Fields("fix --no-plan --format json "+c.args)...)),
+			&result); err != nil {
 			t.Fatal(err)
 		}
-		if moves := strings.Count(filesIn(t, ".")["moved.tf"], "moved {"); result.Proven || result.Converted[0].Covers != c.covers || moves != blocks*c.covers {
+		if moves := strings.Count(filesIn(t, ".")["moved.tf"], "moved {"); result.Proven ||
+			result.Converted[0].Covers != c.covers || moves != blocks*c.covers {
 			t.Errorf("%d blocks: %d moves, %+v", blocks, moves, result)
 		}
 	}
@@ -192,14 +224,17 @@ func TestFixKeepsWhatMaySetAnOrderByPosition(t *testing.T) {
 		  name  = var.others[count.index]
 		  range = cidrsubnet(var.base, 8, count.index + length(var.rules))
 		}`})
-	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan", "--only", "t.rule"), ": priority of t.rule is computed from the item's position", "first of t.rule")
-	acctest.Says(t, filesIn(t, ".")["main.tf"], `"rule-${each.key}"`, "100 + 10 * each.value", "cidrsubnet(var.base, 8, each.value)",
+	acctest.Says(t, inProcess(t, 0, nil, "fix", "--no-plan", "--only", "t.rule"),
+		": priority of t.rule is computed from the item's position", "first of t.rule")
+	acctest.Says(t, filesIn(t, ".")["main.tf"], `"rule-${each.key}"`, "100 + 10 * each.value",
+		"cidrsubnet(var.base, 8, each.value)",
 		"port.value[each.value]", "count = length(var.others)")
 }
 
 func TestFixFollowsAModuleToWhereItReallyIs(t *testing.T) {
 	inFolder(t, map[string]string{
-		"root/main.tf":                         `module "linked" { source = "./link" }` + "\n" + `module "computed" { source = "./${var.kind}" }`,
+		"root/main.tf": `module "linked" { source = "./link" }` +
+			"\n" + `module "computed" { source = "./${var.kind}" }`,
 		"root/.terraform/modules/modules.json": `{"Modules":[{"Key":"computed","Source":"./own","Dir":"own"}]}`,
 		"root/own/main.tf":                     listed + "import {\n to = t.u[1]\n id = \"b\"\n}", "common/main.tf": listed,
 	})
@@ -221,6 +256,8 @@ func TestAJournalNamesOnlyTheModulesFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Chdir("root")
-		unchangedBy(t, "..", func() { acctest.Says(t, inProcess(t, 1, nil, "fix", "--no-plan"), "is no file of these modules") })
+		unchangedBy(t, "..", func() {
+			acctest.Says(t, inProcess(t, 1, nil, "fix", "--no-plan"), "is no file of these modules")
+		})
 	}
 }

@@ -20,7 +20,8 @@ type choice struct {
 
 func (c *choice) addTo(cmd *cobra.Command, flag, usage string) {
 	cmd.Flags().Var(c, flag, usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(c.choices, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag,
+		cobra.FixedCompletions(c.choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 // A format is the value of --format.

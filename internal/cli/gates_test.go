@@ -31,7 +31,8 @@ func TestAccCheckGates(t *testing.T) {
 	acctest.Says(t, out, `db["main"]`)
 	acctest.NeverSays(t, out, `db["test"]`)
 	check(2, "--protect", "terraform_data.db")
-	check(0, "--protect", "terraform_data.db", "--allow", `terraform_data.db["main"]`, "--allow", `terraform_data.db["test"]`)
+	check(0, "--protect", "terraform_data.db", "--allow",
+		`terraform_data.db["main"]`, "--allow", `terraform_data.db["test"]`)
 	acctest.Says(t, check(0, "--protect", "terraform_data.d"), "terraform_data.d", "matches no object")
 	acctest.Says(t, check(1, "--max-destroys", "-1"), "0 or more")
 }

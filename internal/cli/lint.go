@@ -44,7 +44,8 @@ above its block. Exits with 2 if there are findings.`,
 	var baseline, newBaseline string
 	output, flags := addFormat(cmd, formatSARIF, formatGitHub, formatMarkdown), cmd.Flags()
 	flags.StringArrayVar(&options.Disabled, "disable", nil, "do not report this `RULE`; may be repeated")
-	flags.StringArrayVar(&options.Excluded, "exclude", nil, "do not report on the files and folders that match this `GLOB`; may be repeated")
+	flags.StringArrayVar(&options.Excluded, "exclude", nil,
+		"do not report on the files and folders that match this `GLOB`; may be repeated")
 	flags.StringVar(&baseline, "baseline", "", "report only the findings that are not in this `FILE`")
 	flags.StringVar(&newBaseline, "write-baseline", "", "accept today's findings, by writing them to this `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
@@ -93,7 +94,8 @@ func baselineFor(findings []lint.Finding, read, write string) (b lint.Baseline, 
 	case write != "":
 		existing, err := edit.Read(write)
 		if _, foreign := lint.ParseBaseline(existing); err == nil && len(existing) > 0 && foreign != nil {
-			err = message.Error(write+" exists, and is not a baseline, so it was not overwritten.", "Delete it, or give another name.")
+			err = message.Error(write+" exists, and is not a baseline, so it was not overwritten.",
+				"Delete it, or give another name.")
 		}
 		var text bytes.Buffer
 		if b = lint.BaselineOf(findings); err == nil {

@@ -139,7 +139,8 @@ func TestLintFollowsUnknownValuesIntoModules(t *testing.T) {
 			  listed = [t.r.id]
 			  label  = module.source.name
 			}`,
-		"source/main.tf":                  "resource \"t\" \"s\" {}\noutput \"id\" { value = t.s.id }\noutput \"name\" { value = t.s.name }",
+		"source/main.tf": "resource \"t\" \"s\" {}\noutput \"id\" { value = t.s.id }\n" +
+			"output \"name\" { value = t.s.name }",
 		".terraform/modules/modules.json": `{"Modules":[{"Key":"m","Dir":".terraform/modules/m"}]}`,
 		".terraform/modules/m/main.tf": `
 			variable "arns" {}
@@ -153,6 +154,7 @@ func TestLintFollowsUnknownValuesIntoModules(t *testing.T) {
 			resource "t" "d" { count = length(var.listed) }
 			resource "t" "e" { count = var.label != "" ? 1 : 0 }`,
 	})
-	acctest.Says(t, inProcess(t, 2, nil, "lint"), "main.tf:5", "arns of module.m", "the for_each of t.a", "main.tf:6", "the count of t.b")
+	acctest.Says(t, inProcess(t, 2, nil, "lint"), "main.tf:5",
+		"arns of module.m", "the for_each of t.a", "main.tf:6", "the count of t.b")
 	acctest.NeverSays(t, inProcess(t, 2, nil, "lint"), "named of", "listed of", "label of")
 }

@@ -34,16 +34,24 @@ the plan is not yet safe to apply.`,
 	flags.StringVar(&m.Out, "out", "moved.tf", "the `FILE` to append the blocks to")
 	flags.BoolVar(&m.DryRun, "dry-run", false, "print the blocks, and write nothing")
 	flags.BoolVar(&m.Forget, "forget", false, "drop gone instances from the state instead of destroying them")
-	flags.BoolVar(&m.Evidence.TrustAttributes, "trust-attributes", false, "also write the moves that only equal attributes support")
-	flags.StringArrayVar(&oldKeys, "old-keys", nil, "the new key of each old index, as `ADDRESS=JSON_LIST`; may be repeated")
-	flags.StringArrayVar(&m.Evidence.Renames, "rename", nil, "move each instance that loses a key in a block that gains another, as `OLD=NEW`; may be repeated")
-	flags.Func("rename-call", "for a module that you cannot edit: rename its call, and move each object, as `module.OLD=NEW`", func(text string) (err error) {
-		m.RenameCall, err = migrate.ParseCallRename(text)
-		return err
-	})
+	flags.BoolVar(&m.Evidence.TrustAttributes, "trust-attributes", false,
+		"also write the moves that only equal attributes support")
+	flags.StringArrayVar(&oldKeys, "old-keys", nil,
+		"the new key of each old index, as `ADDRESS=JSON_LIST`; may be repeated")
+	flags.StringArrayVar(&m.Evidence.Renames, "rename", nil,
+		"move each instance that loses a key in a block that gains another, as `OLD=NEW`; may be repeated")
+	flags.Func("rename-call",
+		"for a module that you cannot edit: rename its call, and move each object, as `module.OLD=NEW`",
+		func(text string) (err error) {
+			m.RenameCall, err = migrate.ParseCallRename(text)
+			return err
+		})
 	var commands bool
-	flags.BoolVar(&commands, "commands", false, "for a module that you cannot edit: print a script of state mv commands, and run nothing")
-	shell := &choice{name: string(script.Sh), choices: []string{string(script.Sh), string(script.PowerShell)}, kind: "SHELL"}
+	flags.BoolVar(&commands, "commands", false,
+		"for a module that you cannot edit: print a script of state mv commands, and run nothing")
+	shell := &choice{
+		name: string(script.Sh), choices: []string{string(script.Sh), string(script.PowerShell)}, kind: "SHELL",
+	}
 	shell.addTo(cmd, "shell", "the shell for --commands: sh or powershell")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		for _, text := range oldKeys {
@@ -55,7 +63,8 @@ the plan is not yet safe to apply.`,
 		}
 		switch {
 		case commands && (m.Forget || flags.Changed("out")):
-			return message.Error("--out and --forget are for moved blocks, and --commands writes none.", "Leave them out, and redirect the script to a file.")
+			return message.Error("--out and --forget are for moved blocks, and --commands writes none.",
+				"Leave them out, and redirect the script to a file.")
 		case m.RenameCall != nil && (commands || m.Forget):
 			return message.Error("--rename-call does not go with --commands or --forget.", "Leave those out.")
 		case commands:

@@ -202,7 +202,8 @@ func TestAccMigrateWholeModules(t *testing.T) {
 	run(t, w.Config(repeated(config, "u")), 0, "migrate")
 	moves, others := renames{}, testbed.Actions{}
 	for _, inside := range []string{"/disk[0]", "/disk[1]", ".module.dns/record"} {
-		moves["module.host[0]"+inside], moves["module.host[2]"+inside] = `module.host["web"]`+inside, `module.host["db"]`+inside
+		moves["module.host[0]"+inside] = `module.host["web"]` + inside
+		moves["module.host[2]"+inside] = `module.host["db"]` + inside
 		others["module.host[1]"+inside] = testbed.Destroy
 	}
 	wantMoved(t, w, moves, others)
@@ -261,12 +262,15 @@ func TestAccMigrateWithTheUsersHelp(t *testing.T) {
 		  for_each         = { x = "a", y = "b" }
 		  triggers_replace = terraform_data.password[each.value].id
 		}`)
-	acctest.Says(t, run(t, w, 2, "migrate", "--trust-attributes"), `--old-keys 'terraform_data.password=[<key or null>,<key or null>]'`)
+	acctest.Says(t, run(t, w, 2, "migrate", "--trust-attributes"),
+		`--old-keys 'terraform_data.password=[<key or null>,<key or null>]'`)
 	wantNoMovedFile(t, w)
 
 	// The copies can be told apart only once the passwords have moved.
 	run(t, w, 0, "migrate", "--trust-attributes", "--old-keys", `terraform_data.password=["b","a"]`)
-	wantMoved(t, w, renames{"password[0]": `password["b"]`, "password[1]": `password["a"]`, "copy[0]": `copy["y"]`, "copy[1]": `copy["x"]`}, nil)
+	wantMoved(t, w, renames{
+		"password[0]": `password["b"]`, "password[1]": `password["a"]`, "copy[0]": `copy["y"]`, "copy[1]": `copy["x"]`,
+	}, nil)
 }
 
 func TestAccMigrateForgets(t *testing.T) {
@@ -295,12 +299,15 @@ func TestAccMigrateForgets(t *testing.T) {
 	w.Must("fmt", "-check", "moved.tf")
 	plan := w.Plan()
 	for address, action := range testbed.ActionsOf(plan.JSON) {
-		if strings.Contains(address, "_forgotten_") != (action == testbed.Forget) || action != testbed.Forget && action != testbed.Keep {
+		if strings.Contains(address, "_forgotten_") != (action == testbed.Forget) ||
+			action != testbed.Forget && action != testbed.Keep {
 			t.Errorf("%s: %s", address, action)
 		}
 	}
 	plan.Apply()
-	want := map[string]string{full(`u["ben"]`): ids[full("u[1]")], full(`module.m["ben"]/inner`): ids[full("module.m[1]/inner")]}
+	want := map[string]string{
+		full(`u["ben"]`): ids[full("u[1]")], full(`module.m["ben"]/inner`): ids[full("module.m[1]/inner")],
+	}
 	if got := w.IDs(); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -318,7 +325,8 @@ func TestAccMigrateRestoresTheFileWhenTheProofFails(t *testing.T) {
 		}`)
 	w.Apply()
 	// The module's own block makes one in the root ambiguous.
-	w.File("m/main.tf", repeated(config, "u")+"\nmoved {\n from = terraform_data.u[5]\n to = terraform_data.u[\"ann\"]\n}\n")
+	w.File("m/main.tf", repeated(config, "u")+
+		"\nmoved {\n from = terraform_data.u[5]\n to = terraform_data.u[\"ann\"]\n}\n")
 	acctest.Says(t, run(t, w, 1, "migrate"), "moved.tf is left as it was", "Ambiguous move")
 	wantNoMovedFile(t, w)
 	if run(t, w.File("moved.tf", "# mine"), 1, "migrate"); w.Read("moved.tf") != "# mine" {
@@ -332,6 +340,7 @@ func TestAccMovedBlocksFunction(t *testing.T) {
 		resource "terraform_data" "u" { count = 2 }
 		output "blocks" { value = provider::keyed::moved_blocks("terraform_data.u", ["b", "a"]) }`)
 	w.Apply()
-	w.File("moved.tf", w.Must("output", "-raw", "blocks")).Config(`resource "terraform_data" "u" { for_each = toset(["a", "b"]) }`)
+	w.File("moved.tf", w.Must("output", "-raw", "blocks")).Config(
+		`resource "terraform_data" "u" { for_each = toset(["a", "b"]) }`)
 	wantMoved(t, w, renames{"u[0]": `u["b"]`, "u[1]": `u["a"]`}, nil)
 }

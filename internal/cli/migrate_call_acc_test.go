@@ -18,8 +18,10 @@ func fromGit(t *testing.T) *acctest.Workspace {
 	module := acctest.Bare(t).Config(zonesModule + `
 		resource "terraform_data" "network" { triggers_replace = "main" }
 		output "ids" { value = terraform_data.subnet[*].id }`)
-	execute(t, module, 0, "sh", "-c", "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first")
-	w := acctest.Bare(t).Vars(`zones = ["east", "north", "west"]`).File("outputs.tf", `output "ids" { value = module.net.ids }`)
+	execute(t, module, 0, "sh", "-c",
+		"git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first")
+	w := acctest.Bare(t).Vars(`zones = ["east", "north", "west"]`).File("outputs.tf",
+		`output "ids" { value = module.net.ids }`)
 	w.Config(strings.Replace(zonesCall, "./net", "git::file://"+module.Dir, 1)).Apply()
 	return w
 }
@@ -44,7 +46,8 @@ func TestAccRenamingACallUndoesAShift(t *testing.T) {
 	w := fromGit(t)
 	acctest.Says(t, run(t, w.Vars(`zones = ["east", "west"]`), 2, "check"), "--rename-call 'module.net=net_2'")
 	unchangedBy(t, w.Dir, func() {
-		acctest.Says(t, run(t, w, 0, "migrate", "--rename-call", "module.net=net_2", "--dry-run"), "to = module.net_2.terraform_data.subnet[1]", "A real run also renames")
+		acctest.Says(t, run(t, w, 0, "migrate", "--rename-call", "module.net=net_2", "--dry-run"),
+			"to = module.net_2.terraform_data.subnet[1]", "A real run also renames")
 	})
 	from := "net"
 	for i, edit := range []struct {
@@ -52,11 +55,13 @@ func TestAccRenamingACallUndoesAShift(t *testing.T) {
 		destroyed, created int
 	}{{`"east", "west"`, 3, 0}, {`"south", "east", "west"`, 0, 3}, {`"west", "south", "east"`, 0, 0}} {
 		to := fmt.Sprint("net_", i+2)
-		acctest.Says(t, run(t, w.Vars("zones = ["+edit.zones+"]"), 0, "migrate", "--rename-call", "module."+from+"="+to), "proved", "in main.tf and outputs.tf")
+		acctest.Says(t, run(t, w.Vars("zones = ["+edit.zones+"]"), 0, "migrate", "--rename-call", "module."+from+"="+to),
+			"proved", "in main.tf and outputs.tf")
 		wantObjectsKept(t, w, edit.destroyed, edit.created)
 		from = to
 	}
-	acctest.Says(t, run(t, w, 1, "migrate", "--rename-call", "module."+from+"=net"), "Moved blocks still take objects from module.net")
+	acctest.Says(t, run(t, w, 1, "migrate", "--rename-call", "module."+from+"=net"),
+		"Moved blocks still take objects from module.net")
 }
 
 func TestAccACallThatWasRenamedByHandGetsTheSameBlocks(t *testing.T) {
@@ -79,7 +84,8 @@ func TestAccARenamedCallCannotBecomeAResource(t *testing.T) {
 	w.File("net/main.tf", strings.Replace(zonesModule, `"table" {`, "\"table\" {\n input = 1", 1))
 	out := run(t, w, 2, "migrate", "--dry-run")
 	acctest.Says(t, out, `The candidates are "module.web".`)
-	acctest.Says(t, run(t, w, 1, "migrate", "--old-keys", `module.net=["module.web.terraform_data.subnet[0]"]`), "cannot become another kind of thing")
+	acctest.Says(t, run(t, w, 1, "migrate", "--old-keys", `module.net=["module.web.terraform_data.subnet[0]"]`),
+		"cannot become another kind of thing")
 	run(t, w, 0, "migrate", "--old-keys", `module.net=["module.web"]`)
 	wantObjectsKept(t, w, 0, 0)
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan/plantest"
 )
 
-var onePlan = plantest.Plan{Old: plantest.Instances{`t.u[0]`: {"name": "a"}}, New: plantest.Instances{`t.u["a"]`: {"name": "a"}}}.JSON()
+var onePlan = plantest.Plan{
+	Old: plantest.Instances{`t.u[0]`: {"name": "a"}}, New: plantest.Instances{`t.u["a"]`: {"name": "a"}},
+}.JSON()
 
 const oneBlock = "moved {\n  from = t.u[0]\n  to   = t.u[\"a\"]\n}\n"
 
@@ -27,10 +29,12 @@ func TestAppendingTwice(t *testing.T) {
 	}{
 		"empty":            {"", oneBlock, 0},
 		"no final newline": {"# keep", "# keep\n\n" + oneBlock, 0},
-		"saved by Notepad": {"\ufeff# keep\r\n", "\ufeff# keep\r\n\r\nmoved {\r\n  from = t.u[0]\r\n  to   = t.u[\"a\"]\r\n}\r\n", 0},
-		"a rival block":    {"moved {\n from = t.u[0]\n to = t.u[\"b\"]\n}", "moved {\n from = t.u[0]\n to = t.u[\"b\"]\n}", 2},
-		"not HCL":          {"moved {", "moved {", 1},
-		"UTF-16":           {"\xff\xfe#\x00", "\xff\xfe#\x00", 1},
+		"saved by Notepad": {"\ufeff# keep\r\n",
+			"\ufeff# keep\r\n\r\nmoved {\r\n  from = t.u[0]\r\n  to   = t.u[\"a\"]\r\n}\r\n", 0},
+		"a rival block": {"moved {\n from = t.u[0]\n to = t.u[\"b\"]\n}",
+			"moved {\n from = t.u[0]\n to = t.u[\"b\"]\n}", 2},
+		"not HCL": {"moved {", "moved {", 1},
+		"UTF-16":  {"\xff\xfe#\x00", "\xff\xfe#\x00", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -59,7 +63,8 @@ func TestBlocksInOtherFilesCount(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, name), content)
-		acctest.Says(t, inProcess(t, 0, onePlan, "migrate", "--plan", "-", "--out", filepath.Join(dir, "moved.tf")), "Nothing to add")
+		acctest.Says(t, inProcess(t, 0, onePlan, "migrate", "--plan", "-", "--out", filepath.Join(dir, "moved.tf")),
+			"Nothing to add")
 	}
 }
 
@@ -69,7 +74,8 @@ func TestOldKeysThatThePlanContradictsWriteNothing(t *testing.T) {
 		Old: plantest.Instances{`t.u[0]`: {"size": 1}, `t.u[1]`: {"size": 2}},
 		New: plantest.Instances{`t.u["a"]`: {"size": 1}, `t.u["b"]`: {"size": 2}},
 	}
-	acctest.Says(t, inProcess(t, 1, plan.JSON(), "migrate", "--plan", "-", "--out", out, "--old-keys", `t.u=["b","a"]`), "disagrees with the plan")
+	acctest.Says(t, inProcess(t, 1, plan.JSON(), "migrate", "--plan", "-", "--out", out, "--old-keys", `t.u=["b","a"]`),
+		"disagrees with the plan")
 	if _, err := os.Stat(out); err == nil {
 		t.Error("the file was written")
 	}

@@ -25,7 +25,8 @@ func addPlanner(cmd *cobra.Command) *migrate.Planner {
 			return message.Error(fmt.Sprintf("Unexpected argument %s.", message.Quote(withoutValue(args[0]))),
 				"Give a plan with --plan, and arguments for plan after --.")
 		case len(forPlanOnly) > 0 && !p.PlansItself():
-			return message.Error("The arguments after -- are for plan, which does not run with --plan.", "Leave them out. Only -var and -var-file apply to a saved plan.")
+			return message.Error("The arguments after -- are for plan, which does not run with --plan.",
+				"Leave them out. Only -var and -var-file apply to a saved plan.")
 		case p.PlansItself() && cmd.Flags().Changed("plan"):
 			return message.Error("--plan is empty.", "Give a file, or - for standard input.")
 		}
@@ -35,7 +36,8 @@ func addPlanner(cmd *cobra.Command) *migrate.Planner {
 }
 
 func addProgram(cmd *cobra.Command, program *string) {
-	cmd.Flags().StringVar(program, "cli", "", "the `PATH` of terraform, tofu or terragrunt (default: terraform or tofu, whichever is installed)")
+	cmd.Flags().StringVar(program, "cli", "",
+		"the `PATH` of terraform, tofu or terragrunt (default: terraform or tofu, whichever is installed)")
 }
 
 func stackAt(cmd *cobra.Command, dir, program string, args []string) stack.Stack {
@@ -55,7 +57,8 @@ func withoutValue(argument string) string {
 
 // addPlanFile adds --plan.
 func addPlanFile(cmd *cobra.Command, p *migrate.Planner) *migrate.Planner {
-	cmd.Flags().StringVar(&p.File, "plan", "", "read `FILE` instead of planning: show -json output, a saved plan, or - for standard input")
+	cmd.Flags().StringVar(&p.File, "plan", "",
+		"read `FILE` instead of planning: show -json output, a saved plan, or - for standard input")
 	return p
 }
 
@@ -76,5 +79,6 @@ func (a *addresses) Set(text string) error {
 }
 
 func addAllow(cmd *cobra.Command, allowed *[]address.Address) {
-	cmd.Flags().Var((*addresses)(allowed), "allow", "accept the findings on an instance, resource or module; may be repeated")
+	cmd.Flags().Var((*addresses)(allowed), "allow",
+		"accept the findings on an instance, resource or module; may be repeated")
 }

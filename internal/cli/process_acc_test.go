@@ -38,7 +38,8 @@ func TestAccAPromptOnTheTerminalWorks(t *testing.T) {
 	t.Parallel()
 	for typed, status := range map[string]int{"123456\n": 0, "\x03": 1} {
 		w := acctest.Bare(t).Config(`resource "terraform_data" "u" {}`)
-		asks := wrap(t, w, `if [ $1 = plan ]; then printf 'Code: ' >/dev/tty; read code </dev/tty; [ "$code" = 123456 ] || exit 1; fi`)
+		asks := wrap(t, w,
+			`if [ $1 = plan ]; then printf 'Code: ' >/dev/tty; read code </dev/tty; [ "$code" = 123456 ] || exit 1; fi`)
 		cmd := command(t, w, "check", "--cli", asks)
 		terminal, err := pty.Start(cmd)
 		if err != nil {
@@ -76,7 +77,8 @@ func TestAccShowGetsTheVariablesOnlyIfItNeedsThem(t *testing.T) {
 	t.Parallel()
 	w := acctest.Bare(t).Config(repeated(usersAndPasswords, "count")).File("prod.tfvars", users("ann"))
 	run(t, w, 0, "check", "--", "-var-file=prod.tfvars")
-	needy := wrap(t, w, `if [ $1 = show ]; then [ "$4 $5" = "-var-file prod.tfvars" ] || { echo No value >&2; exit 1; }; set -- show -json "$6"; fi`)
+	needy := wrap(t, w,
+		`if [ $1 = show ]; then [ "$4 $5" = "-var-file prod.tfvars" ] || { echo No value >&2; exit 1; }; set -- show -json "$6"; fi`)
 	run(t, w, 0, "check", "--cli", needy, "--", "-refresh=false", "-var-file", "prod.tfvars")
 	w.Env = append([]string{"TF_CLI_ARGS_plan=-detailed-exitcode -var-file 'prod.tfvars'"}, w.Env...)
 	run(t, w, 0, "check", "--cli", needy)
@@ -85,7 +87,8 @@ func TestAccShowGetsTheVariablesOnlyIfItNeedsThem(t *testing.T) {
 func TestAccARemotePlanIsPassedToShow(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
-	w := acctest.Bare(t).File("remote", `{"remote_plan_format":1,"run_id":"run-1"}`).File("shown.json", string(everyOutcome.JSON()))
+	w := acctest.Bare(t).File("remote", `{"remote_plan_format":1,"run_id":"run-1"}`).File("shown.json",
+		string(everyOutcome.JSON()))
 	remote := wrap(t, w, `if [ $1 = show ]; then grep -q run-1 "$4" && exec cat shown.json; fi`)
 	acctest.Says(t, run(t, w, 2, "check", "--cli", remote, "--plan", "remote"), `"carol" moves`)
 }
@@ -99,7 +102,9 @@ func TestAccInterruptLeavesNothingBehind(t *testing.T) {
 
 	// This CLI interrupts its caller during the proof, when moved.tf and a plan
 	// file both exist, and lists the plan's folder.
-	wrapper, temporary := wrap(t, w, `if [ $1 = show ] && [ -f moved.tf ]; then ls -lR "$TMPDIR" >listing; kill -INT $PPID; exec sleep 60; fi`), t.TempDir()
+	wrapper := wrap(t, w,
+		`if [ $1 = show ] && [ -f moved.tf ]; then ls -lR "$TMPDIR" >listing; kill -INT $PPID; exec sleep 60; fi`)
+	temporary := t.TempDir()
 	w.Env = append(slices.Clone(w.Env), "TMPDIR="+temporary)
 	acctest.Says(t, run(t, w, 1, "migrate", "--cli", wrapper), "Interrupted")
 	acctest.Says(t, w.Read("listing"), "drwx------", "tfplan")
@@ -140,7 +145,8 @@ func TestAccFixLosesNothingToASignal(t *testing.T) {
 		w := acctest.Bare(t).Config(testdata(t, "names/users.tf"))
 		w.Apply()
 		signalling := func(signal string) string {
-			return wrap(t, w, fmt.Sprintf(`if [ $1 = plan ] && [ -f %s ]; then kill -%s $PPID; sleep 1; exit 1; fi`, file, signal))
+			return wrap(t, w,
+				fmt.Sprintf(`if [ $1 = plan ] && [ -f %s ]; then kill -%s $PPID; sleep 1; exit 1; fi`, file, signal))
 		}
 		unchangedBy(t, w.Dir, func() {
 			acctest.Says(t, run(t, w, 1, "fix", "--cli", signalling("INT")), "Interrupted")
@@ -158,11 +164,13 @@ func TestAccWhatAKilledRunLeftIsKeptOnceItIsApplied(t *testing.T) {
 		w := acctest.Bare(t).Config(testdata(t, "names/strings.tf")).File("backend.tf", backend)
 		w.Apply()
 		// The wrapper starts a second run, and then kills the first.
-		killing := wrap(t, w, `if [ $1 = plan ] && [ -f moved.tf ]; then `+w.Provider+` fix 2>second; kill -KILL $PPID; exit 1; fi`)
+		killing := wrap(t, w, `if [ $1 = plan ] && [ -f moved.tf ]; then `+
+			w.Provider+` fix 2>second; kill -KILL $PPID; exit 1; fi`)
 		run(t, w, -1, "fix", "--plain", "--cli", killing)
 		acctest.Says(t, w.Read("second"), "Another fix or migrate is running")
 		w.Apply()
-		acctest.Says(t, run(t, w, 1, "fix", "--dry-run")+run(t, w, 1, "fix"), "a dry run restores nothing", "the state may have changed")
+		acctest.Says(t, run(t, w, 1, "fix", "--dry-run")+run(t, w, 1, "fix"),
+			"a dry run restores nothing", "the state may have changed")
 		w.Plan().DoesNothing()
 	}
 }
@@ -181,8 +189,10 @@ func TestAccABackendThatSavesNoPlanGetsARemedy(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.Bare(t).Config(`resource "terraform_data" "u" {}`)
-	remote := wrap(t, w, `if [ $1 = plan ]; then echo 'Error: Saving a generated plan is currently not supported' >&2; exit 1; fi`)
+	remote := wrap(t, w,
+		`if [ $1 = plan ]; then echo 'Error: Saving a generated plan is currently not supported' >&2; exit 1; fi`)
 	acctest.Says(t, run(t, w, 1, "check", "--cli", remote), "plans remotely", "--plan")
-	remote = wrap(t, w, `if [ $1 = plan ]; then echo 'Error: Saved plans not allowed for workspaces with a VCS connection' >&2; exit 1; fi`)
+	remote = wrap(t, w,
+		`if [ $1 = plan ]; then echo 'Error: Saved plans not allowed for workspaces with a VCS connection' >&2; exit 1; fi`)
 	acctest.Says(t, run(t, w, 1, "check", "--cli", remote), "connected to a repository", "--plan")
 }

@@ -49,7 +49,8 @@ func TestRealEphemeralResourceInAModule(t *testing.T) {
 		  REPEAT
 		  name = ITEM
 		}`
-	w := acctest.Bare(t).WithProvider("random", "3.9.0").Config(repeated(call, "count")).Vars(`users = ["ann", "ben"]`).File("m/main.tf", `
+	w := acctest.Bare(t).WithProvider("random", "3.9.0").Config(repeated(call, "count")).Vars(
+		`users = ["ann", "ben"]`).File("m/main.tf", `
 		variable "name" {}
 		ephemeral "random_password" "this" { length = 16 }
 		resource "random_pet" "this" { prefix = var.name }`)
@@ -124,13 +125,16 @@ func TestRealAWSRulesAndNestedLists(t *testing.T) {
 		}`)
 	w.Apply()
 	out := run(t, w.Vars("ports = [22, 443]"), 2, "check")
-	acctest.Says(t, out, "Note: aws_launch_template.list: what is at block_device_mappings[2] passes to block_device_mappings[1]")
+	acctest.Says(t, out,
+		"Note: aws_launch_template.list: what is at block_device_mappings[2] passes to block_device_mappings[1]")
 	acctest.NeverSays(t, out, "prefix_list")
 	w.Plan()
-	acctest.Says(t, inProcess(t, 2, []byte(w.Must("show", "-json", testbed.PlanFile)), "check", "--plan", "-"), "Note: aws_ec2_managed_prefix_list.set", "not judged")
+	acctest.Says(t, inProcess(t, 2, []byte(w.Must("show", "-json", testbed.PlanFile)), "check", "--plan", "-"),
+		"Note: aws_ec2_managed_prefix_list.set", "not judged")
 
 	run(t, w, 0, "migrate", "--rename-call", "module.group=rules")
-	want := []string{"destroy module.group.aws_security_group_rule.this[1]", "update aws_ec2_managed_prefix_list.set", "update aws_launch_template.list"}
+	want := []string{"destroy module.group.aws_security_group_rule.this[1]",
+		"update aws_ec2_managed_prefix_list.set", "update aws_launch_template.list"}
 	if got := realChanges(w.Plan()); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -39,12 +39,14 @@ func TestRealPowerShell(t *testing.T) {
 	w.Env = append(w.Env, "POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
 		"DOTNET_ROOT="+filepath.Join(filepath.Dir(pwsh), "..", "lib", "dotnet"), "HOME="+t.TempDir())
 	wantScriptToKeepItsPlace(t, w, "powershell", "reindex.ps1", pwsh)
-	acctest.Says(t, execute(t, w, 0, pwsh, "-Command", `$env:TF_WORKSPACE = 'mine'; try { ./reindex.ps1 } catch {}; "now $env:TF_WORKSPACE"`), "now mine")
+	acctest.Says(t, execute(t, w, 0, pwsh, "-Command",
+		`$env:TF_WORKSPACE = 'mine'; try { ./reindex.ps1 } catch {}; "now $env:TF_WORKSPACE"`), "now mine")
 }
 
 func TestRealTerragrunt(t *testing.T) {
 	t.Parallel()
-	w := acctest.Bare(t).File("source/net/main.tf", zonesModule).File("source/main.tf", strings.Replace(zonesCall, "{}", "{ type = list(string) }", 1))
+	w := acctest.Bare(t).File("source/net/main.tf", zonesModule).File("source/main.tf",
+		strings.Replace(zonesCall, "{}", "{ type = list(string) }", 1))
 	terragrunt := tool(t, "terragrunt", "1.0.6", "terragrunt")
 	w.Env = append(w.Env, "TG_TF_PATH="+w.CLI, "TG_NON_INTERACTIVE=true")
 	withZones := func(zones string) {
@@ -71,7 +73,8 @@ func TestRealTerragruntUnitsThatShareAModule(t *testing.T) {
 	sources := map[string]string{"dev": "../../modules//team", "prod": "${get_terragrunt_dir()}/../../modules/team"}
 	unit := func(name, names string) *acctest.Workspace {
 		return w.In("live/"+name).File("terragrunt.hcl", fmt.Sprintf(
-			"include \"root\" { path = \"../../root.hcl\" }\nterraform { source = %q }\ninputs = { names = %s }\n", sources[name], names))
+			"include \"root\" { path = \"../../root.hcl\" }\nterraform { source = %q }\ninputs = { names = %s }\n",
+			sources[name], names))
 	}
 	execute(t, unit("dev", `["ann", "ben"]`), 0, terragrunt, "apply", "-auto-approve")
 	execute(t, unit("prod", `["ben", "cat", "ann"]`), 0, terragrunt, "apply", "-auto-approve")
@@ -79,8 +82,10 @@ func TestRealTerragruntUnitsThatShareAModule(t *testing.T) {
 	acctest.Says(t, execute(t, w, 0, w.Provider, "fix", "--cli", terragrunt, "live/dev", "live/prod"),
 		"names from", "proved", "live/dev/unit_moved.tf", "modules/team/keyed_override.tf")
 	for name, fewer := range map[string]string{"dev": `["ann"]`, "prod": `["cat", "ann"]`} {
-		acctest.Says(t, execute(t, w.In("live/"+name), 0, terragrunt, "apply", "-auto-approve", "-no-color"), "0 added, 0 changed, 0 destroyed")
-		acctest.Says(t, execute(t, unit(name, fewer), 0, terragrunt, "plan", "-no-color"), `user["ben"] will be destroyed`, "0 to add, 0 to change, 1 to destroy")
+		acctest.Says(t, execute(t, w.In("live/"+name), 0, terragrunt, "apply", "-auto-approve", "-no-color"),
+			"0 added, 0 changed, 0 destroyed")
+		acctest.Says(t, execute(t, unit(name, fewer), 0, terragrunt, "plan", "-no-color"),
+			`user["ben"] will be destroyed`, "0 to add, 0 to change, 1 to destroy")
 	}
 }
 
@@ -116,10 +121,12 @@ func TestRealPreCommit(t *testing.T) {
 	w, root := deployedZones(t, zonesCall), checkout(t)
 	preCommit := tool(t, "pre-commit", "4.7.0", "pre-commit")
 	// pre-commit builds in a GOPATH of its own, where every module would be fetched again.
-	w.Env = append(w.Env, "PRE_COMMIT_HOME="+t.TempDir(), "GOMODCACHE="+strings.TrimSpace(execute(t, w, 0, "go", "env", "GOMODCACHE")),
+	w.Env = append(w.Env, "PRE_COMMIT_HOME="+t.TempDir(),
+		"GOMODCACHE="+strings.TrimSpace(execute(t, w, 0, "go", "env", "GOMODCACHE")),
 		"GOFLAGS=-trimpath -ldflags=-s", "CGO_ENABLED=0")
-	w.File(".pre-commit-config.yaml", fmt.Sprintf("repos:\n- repo: %q\n  rev: %q\n  hooks:\n  - id: keyed-lint\n  - {id: keyed-check, args: [--cli, %q]}\n",
-		root, strings.TrimSpace(execute(t, w, 0, "git", "-C", root, "rev-parse", "HEAD")), w.CLI))
+	w.File(".pre-commit-config.yaml",
+		fmt.Sprintf("repos:\n- repo: %q\n  rev: %q\n  hooks:\n  - id: keyed-lint\n  - {id: keyed-check, args: [--cli, %q]}\n",
+			root, strings.TrimSpace(execute(t, w, 0, "git", "-C", root, "rev-parse", "HEAD")), w.CLI))
 	execute(t, w, 0, "git", "init")
 	execute(t, w, 0, "git", "add", "main.tf", ".pre-commit-config.yaml")
 	acctest.Says(t, execute(t, w, 0, preCommit, "run"), "keyed lint", "Passed")
@@ -127,14 +134,16 @@ func TestRealPreCommit(t *testing.T) {
 	acctest.Says(t, execute(t, w, 1, preCommit, "run"), "net/main.tf:4:3: count-index")
 
 	execute(t, w, 0, preCommit, "run", "keyed-check", "--hook-stage", "pre-push")
-	acctest.Says(t, execute(t, w.Vars(`zones = ["east", "west"]`), 1, preCommit, "run", "keyed-check", "--hook-stage", "pre-push"), `"west" moves from`)
+	acctest.Says(t, execute(t, w.Vars(`zones = ["east", "west"]`), 1, preCommit,
+		"run", "keyed-check", "--hook-stage", "pre-push"), `"west" moves from`)
 }
 
 func TestRealActionScript(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
 	w, root := deployedZones(t, zonesCall), checkout(t)
-	w.Env = append(w.Env, "GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+t.TempDir(), "GITHUB_STEP_SUMMARY=summary.md", "GITHUB_OUTPUT=outputs")
+	w.Env = append(w.Env, "GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+t.TempDir(),
+		"GITHUB_STEP_SUMMARY=summary.md", "GITHUB_OUTPUT=outputs")
 	action := func(status int, command, directory string, arguments ...string) string {
 		return execute(t, w, status, "env", "KEYED_COMMAND="+command, "KEYED_DIRECTORY="+directory,
 			"KEYED_ARGUMENTS="+strings.Join(arguments, "\n"), filepath.Join(root, "action.sh"))

@@ -52,7 +52,8 @@ func (p *page) findings(report match.Report) {
 	for _, o := range report {
 		p.line("%s", p.bold(o.Address.String()))
 		for _, m := range o.Moves {
-			p.entry(p.bad, "not moved", "%s is destroyed, and created again as %s: %s.", short(o.Address, m.From), short(o.Address, m.To), m.Evidence.Detail)
+			p.entry(p.bad, "not moved", "%s is destroyed, and created again as %s: %s.",
+				short(o.Address, m.From), short(o.Address, m.To), m.Evidence.Detail)
 		}
 		if len(o.Moves) > 0 {
 			o.Remedies = slices.Concat([]match.Remedy{{Advice: "Run migrate to write the moved blocks."}}, o.Remedies)
@@ -74,7 +75,8 @@ func (p *page) notes(notes []match.Note) {
 
 func (p *page) breaches(breaches []migrate.Breach) {
 	for _, b := range breaches {
-		p.line("%s: the plan destroys or replaces %s.", p.bold(b.Flag), message.Count(len(b.Destroyed)+len(b.Replaced), "object"))
+		p.line("%s: the plan destroys or replaces %s.",
+			p.bold(b.Flag), message.Count(len(b.Destroyed)+len(b.Replaced), "object"))
 		for _, at := range b.Destroyed {
 			p.entry(p.bad, "destroy", "%s", at)
 		}
@@ -98,7 +100,8 @@ func (p *page) commands(result migrate.CommandsResult) {
 	if result.Commands == 0 {
 		p.line("No object needs moving, so there is no script.")
 	} else {
-		p.line("The script has %s. Nothing was run: read it, run it, and then run check.", message.Count(result.Commands, "state mv command"))
+		p.line("The script has %s. Nothing was run: read it, run it, and then run check.",
+			message.Count(result.Commands, "state mv command"))
 	}
 	if !result.Clean {
 		p.line("%s", p.bad("It does not cover the findings above. Do not apply until you have settled them."))
@@ -135,7 +138,10 @@ func (p *page) migration(result migrate.Result) {
 			p.entry(p.good, "create", "%s", short(o.Address, created))
 		}
 		p.unsettled(o)
-		moves, probable, unresolved, damage = moves+len(o.Moves), probable+len(o.Probable), unresolved+len(o.Shifts)+len(o.Unresolved), damage+o.Damage()
+		moves += len(o.Moves)
+		probable += len(o.Probable)
+		unresolved += len(o.Shifts) + len(o.Unresolved)
+		damage += o.Damage()
 	}
 	if result.Blocks != "" && !result.Written {
 		p.line("%s", result.Blocks)
@@ -175,7 +181,8 @@ func (p *page) renamedCall(result migrate.Result) {
 	case files != "":
 		p.line("A real run also renames module.%s to module.%s in %s.", call.From, call.To, files)
 	}
-	p.line("Each other object of the call has a block that only renames it. The blocks fit this state alone: in any other workspace, they would be wrong.")
+	p.line("Each other object of the call has a block that only renames it. The blocks fit this state alone: " +
+		"in any other workspace, they would be wrong.")
 }
 
 func whatWasWritten(result migrate.Result) string {
@@ -183,9 +190,11 @@ func whatWasWritten(result migrate.Result) string {
 	case result.Blocks == "":
 		return fmt.Sprintf("Nothing to add to %s.", result.File)
 	case !result.Written:
-		return fmt.Sprintf("This was a dry run: %s is unchanged. Only a real run shows whether the moved objects are kept.", result.File)
+		return fmt.Sprintf("This was a dry run: %s is unchanged. Only a real run shows whether the moved objects are kept.",
+			result.File)
 	case result.Unread:
-		return fmt.Sprintf("Wrote %s, which the CLI does not read. Do not apply until the blocks are in a .tf file of the root module.", result.File)
+		return fmt.Sprintf("Wrote %s, which the CLI does not read. "+
+			"Do not apply until the blocks are in a .tf file of the root module.", result.File)
 	case result.Proven:
 		return fmt.Sprintf("Wrote %s, and proved the moves with another plan.", result.File)
 	case result.Replanned:
@@ -235,7 +244,8 @@ func shiftSentence(collection address.Address, s match.Shift) string {
 			s.Replaces = "what belongs to " + s.Replaces
 		}
 	}
-	sentence := fmt.Sprintf("%s moves from %s to %s", cmp.Or(s.Identity, "An item"), short(collection, s.From), short(collection, s.To))
+	sentence := fmt.Sprintf("%s moves from %s to %s", cmp.Or(s.Identity, "An item"),
+		short(collection, s.From), short(collection, s.To))
 	if s.Replaces != "" {
 		sentence += ", replacing " + s.Replaces
 	}

@@ -32,7 +32,9 @@ func (p *page) converted(families []fix.ConvertedFamily, withFolders bool) (bloc
 		return 0
 	}
 	p.line("%s", p.bold("Converted"))
-	for _, alike := range groupBy(families, func(f fix.ConvertedFamily) string { return string(f.Keys) + generalReason(f) }) {
+	for _, alike := range groupBy(families, func(f fix.ConvertedFamily) string {
+		return string(f.Keys) + generalReason(f)
+	}) {
 		blocks += p.similarFamilies(alike, withFolders)
 	}
 	p.line("")
@@ -52,7 +54,8 @@ func (p *page) similarFamilies(families []fix.ConvertedFamily, withFolders bool)
 		if len(families) > 1 {
 			why = generalReason(families[0])
 		}
-		p.line("  Names are not safe for %s, because %s.", message.Plural(len(families), "this family", "these families"), why)
+		p.line("  Names are not safe for %s, because %s.",
+			message.Plural(len(families), "this family", "these families"), why)
 		margin = "    "
 	}
 	var unshown int
@@ -127,15 +130,18 @@ func (p *page) whatNext(result fix.Result) {
 		p.line("The new code was not validated, because %s.", result.WhyNotValidated)
 	}
 	if len(result.Roots) > 1 && result.StateFile != "" {
-		p.line("The moves to names in %s are each for one state alone. Delete them once it has been applied.", message.ListUpTo(result.StateFiles, 6))
+		p.line("The moves to names in %s are each for one state alone. Delete them once it has been applied.",
+			message.ListUpTo(result.StateFiles, 6))
 	} else if result.StateFile != "" {
-		p.line("The moves to names in %s are for this state alone. Delete them once it has been applied.", message.List(result.StateFiles))
+		p.line("The moves to names in %s are for this state alone. Delete them once it has been applied.",
+			message.List(result.StateFiles))
 	}
 	for _, note := range result.Notes {
 		p.line("%s", p.unsure(note))
 	}
 	if covers > 0 {
-		p.line("The moves to numbers fit every state with up to %s in a list. A longer list gets a warning, and needs migrate.", message.Count(covers, "item"))
+		p.line("The moves to numbers fit every state with up to %s in a list. "+
+			"A longer list gets a warning, and needs migrate.", message.Count(covers, "item"))
 	}
 	switch {
 	case len(result.Collections) > 0:

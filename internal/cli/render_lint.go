@@ -67,10 +67,12 @@ func groupBy[T any](all []T, keyOf func(T) string) (groups [][]T) {
 // a property are percent-encoded.
 func (p *page) annotations(result lintResult) {
 	inMessage := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
-	text, property := strings.NewReplacer(inMessage...), strings.NewReplacer(slices.Concat(inMessage, []string{":", "%3A", ",", "%2C"})...)
+	text := strings.NewReplacer(inMessage...)
+	property := strings.NewReplacer(slices.Concat(inMessage, []string{":", "%3A", ",", "%2C"})...)
 	for _, f := range result.Findings {
 		p.line("::warning file=%s,line=%d,col=%d,title=%s::%s",
-			property.Replace(message.Visible(filepath.ToSlash(f.File))), f.Line, f.Column, f.Rule, text.Replace(f.Message+" "+f.Fix))
+			property.Replace(message.Visible(filepath.ToSlash(f.File))),
+			f.Line, f.Column, f.Rule, text.Replace(f.Message+" "+f.Fix))
 	}
 	p.lintTotals(result)
 }

@@ -52,7 +52,8 @@ var everyOutcome = plantest.Plan{
 func TestOutput(t *testing.T) {
 	for extension, format := range map[string]string{".txt": "text", ".json": "json"} {
 		golden(t, "check"+extension, inProcess(t, 2, everyOutcome.JSON(), "check", "--plan", "-", "--format", format))
-		golden(t, "migrate"+extension, inProcess(t, 2, everyOutcome.JSON(), "migrate", "--plan", "-", "--dry-run", "--format", format))
+		golden(t, "migrate"+extension,
+			inProcess(t, 2, everyOutcome.JSON(), "migrate", "--plan", "-", "--dry-run", "--format", format))
 		golden(t, "lint"+extension, inProcess(t, 2, nil, "lint", "--format", format, "testdata/tree"))
 	}
 	golden(t, "lint.sarif", inProcess(t, 2, nil, "lint", "--format", "sarif", "testdata/tree"))
@@ -69,7 +70,8 @@ func TestOutputHoldsNoSecretAndNoControlCharacter(t *testing.T) {
 		New: plantest.Instances{
 			`t.u[0]`:               {"token": "hunter2", "name": "x-hunter2"},
 			`t.v[0]`:               {"name": "b\u009b\u202e"},
-			`t.w["c\u001b\u009b"]`: {"tags": plantest.Values{"\x1b]0;": "c\x1b\u009b"}}, `t.w["c"]`: {"tags": plantest.Values{"\x1b]0;": "c"}},
+			`t.w["c\u001b\u009b"]`: {"tags": plantest.Values{"\x1b]0;": "c\x1b\u009b"}},
+			`t.w["c"]`:             {"tags": plantest.Values{"\x1b]0;": "c"}},
 		},
 		Sensitive: []string{"token"},
 	}
@@ -77,7 +79,8 @@ func TestOutputHoldsNoSecretAndNoControlCharacter(t *testing.T) {
 		out := inProcess(t, 2, plan.JSON(), append(strings.Fields(args), "--plan", "-")...)
 		acctest.Says(t, out, "(sensitive value)", `\u001b`)
 		acctest.NeverSays(t, out, "hunter")
-		if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) || strings.Contains(args, "json") && !json.Valid([]byte(out)) {
+		if strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) ||
+			strings.Contains(args, "json") && !json.Valid([]byte(out)) {
 			t.Errorf("%s printed %q", args, out)
 		}
 	}
@@ -114,7 +117,8 @@ func TestCommandLine(t *testing.T) {
 }
 
 func TestAMisplacedVariableIsNotRepeated(t *testing.T) {
-	for _, args := range []string{"check -var=password=hunter2", "migrate -var password=hunter2", "check --var=password=hunter2", "check password=hunter2"} {
+	for _, args := range []string{"check -var=password=hunter2",
+		"migrate -var password=hunter2", "check --var=password=hunter2", "check password=hunter2"} {
 		acctest.NeverSays(t, inProcess(t, 1, nil, strings.Fields(args)...), "hunter2")
 	}
 }
@@ -134,5 +138,6 @@ func TestAllowAcceptsOnlyWhatItNames(t *testing.T) {
 }
 
 func TestPreviewsSayWhatTheyCannotKnow(t *testing.T) {
-	acctest.Says(t, inProcess(t, 2, everyOutcome.JSON(), "migrate", "--plan", "-", "--dry-run"), "1 probable, 3 unresolved", "A real run may find more")
+	acctest.Says(t, inProcess(t, 2, everyOutcome.JSON(), "migrate", "--plan", "-", "--dry-run"),
+		"1 probable, 3 unresolved", "A real run may find more")
 }

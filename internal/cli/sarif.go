@@ -61,7 +61,8 @@ func sarifOf(findings []lint.Finding, version string) sarifLog {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name, run.Tool.Driver.Version = program, version
 	for _, rule := range lint.Rules {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{rule.Summary}, sarifText{rule.Help}, sarifText{rule.Help}, rule.Link()})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
+			sarifRule{rule.ID, sarifText{rule.Summary}, sarifText{rule.Help}, sarifText{rule.Help}, rule.Link()})
 	}
 	seen := map[string]int{}
 	for _, f := range findings {
@@ -70,7 +71,8 @@ func sarifOf(findings []lint.Finding, version string) sarifLog {
 		var at sarifLocation
 		at.Physical.Artifact.URI = fileURI(f.File)
 		at.Physical.Region.Line, at.Physical.Region.Column = f.Line, f.Column
-		run.Results = append(run.Results, sarifResult{f.Rule, "warning", sarifText{f.Message + " " + f.Fix}, []sarifLocation{at}, fingerprints})
+		run.Results = append(run.Results,
+			sarifResult{f.Rule, "warning", sarifText{f.Message + " " + f.Fix}, []sarifLocation{at}, fingerprints})
 	}
 	return sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }

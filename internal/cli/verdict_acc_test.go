@@ -95,10 +95,12 @@ func TestAccAMoveThatTheCLIDoesNotMakeIsNeverClean(t *testing.T) {
 
 func TestAccAPartialPlanSaysSo(t *testing.T) {
 	t.Parallel()
-	w := acctest.Bare(t).Config(repeated(oneResource, "count") + `resource "terraform_data" "other" {}`).Vars(`users = ["ann", "ben"]`)
+	w := acctest.Bare(t).Config(repeated(oneResource, "count") + `resource "terraform_data" "other" {}`).Vars(
+		`users = ["ann", "ben"]`)
 	w.Apply()
 	acctest.NeverSays(t, run(t, w, 0, "check"), "partial")
-	acctest.Says(t, run(t, w.Vars(`users = ["ben"]`), 0, "check", "--", "-target=terraform_data.other"), "This plan is partial")
+	acctest.Says(t, run(t, w.Vars(`users = ["ben"]`), 0, "check", "--", "-target=terraform_data.other"),
+		"This plan is partial")
 }
 
 func TestAccForgettingKeepsTheImpliedMove(t *testing.T) {
@@ -137,7 +139,8 @@ func TestAccOpenTofu(t *testing.T) {
 		acctest.Says(t, run(t, w.File("moved.tofu", "not HCL {"), 0, "migrate"), "proved")
 		return
 	}
-	w = acctest.Bare(t).Config(repeated(oneResource, "count")).File("secret.tfvars", `passphrase = "a long enough passphrase"`).File("encryption.tf", `
+	w = acctest.Bare(t).Config(repeated(oneResource, "count")).File("secret.tfvars",
+		`passphrase = "a long enough passphrase"`).File("encryption.tf", `
 		variable "passphrase" { sensitive = true }
 		terraform {
 		  encryption {

@@ -46,7 +46,8 @@ run "a" {}
 `).Root()
 	want(t, "Terraform's files", paths(terraform.Files), []string{"a.tf", "b.tf.json", "c.tf"})
 	want(t, "its companions", paths(terraform.Companions), []string{"a.tofu", "b.tofu.json"})
-	want(t, "its tests", paths([]*config.File{terraform.Tests[0].File, terraform.Tests[1].File}), []string{"a.tftest.hcl", "tests/b.tofutest.json"})
+	want(t, "its tests", paths([]*config.File{terraform.Tests[0].File, terraform.Tests[1].File}),
+		[]string{"a.tftest.hcl", "tests/b.tofutest.json"})
 	tofu, _ := config.LoadModule(".", config.OpenTofu)
 	want(t, "OpenTofu's files", paths(tofu.Files), []string{"a.tofu", "b.tofu.json", "c.tf"})
 }
@@ -77,7 +78,8 @@ resource "t" "u" {
 	}
 	want(t, "arguments", m.Text(b.Argument("name"))+m.Text(b.Argument("size")), `"a"2`)
 	want(t, "nested blocks", nested, []string{"disk", "lifecycle", "rule", "lifecycle"})
-	want(t, "overridden", []bool{b.Overridden, m.Block("t.plain").Overridden, m.VariableType("v").IsMapType()}, []bool{true, false, true})
+	want(t, "overridden", []bool{b.Overridden, m.Block("t.plain").Overridden, m.VariableType("v").IsMapType()},
+		[]bool{true, false, true})
 }
 
 func TestDeclarations(t *testing.T) {
@@ -112,7 +114,8 @@ moved { from = t.malformed }
 	want(t, "blocks", blocks, []string{"t.u true", "data.t.u false", "module.m true"})
 	want(t, "types", types, []string{"list of dynamic", "tuple", "dynamic", "dynamic"})
 	want(t, "the rest", fmt.Sprint(m.ProviderName, m.Moves, m.Outputs["o"] != nil), "k[{t.old[0] t.u false}] true")
-	want(t, "attributes", append(slices.Sorted(maps.Keys(attributes)), m.Text(attributes["b"])), []string{"", "a", "b", "3"})
+	want(t, "attributes", append(slices.Sorted(maps.Keys(attributes)), m.Text(attributes["b"])),
+		[]string{"", "a", "b", "3"})
 }
 
 func TestJSONIsReadAsNativeSyntax(t *testing.T) {
@@ -130,7 +133,8 @@ func TestJSONIsReadAsNativeSyntax(t *testing.T) {
 	b := m.Block("t.u")
 	want(t, "text", m.Text(b.Argument("tags")), `{"a" = ["\"${upper("b")}\n", 1, null]}`)
 	want(t, "line", b.File.Place(b.Argument("count").Range().Start).Line, 5)
-	want(t, "the rest", fmt.Sprint(m.ProviderName, m.Moves, m.VariableType("v").IsListType()), `k[{t.u[0] t.u["a"] false}] true`)
+	want(t, "the rest", fmt.Sprint(m.ProviderName, m.Moves, m.VariableType("v").IsListType()),
+		`k[{t.u[0] t.u["a"] false}] true`)
 }
 
 func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
@@ -174,7 +178,9 @@ module "inner" { source = "./inner" }
 		" . false", "module.a m false", "module.b m false", "module.far .terraform/modules/far true",
 		"module.far.module.inner .terraform/modules/far/inner true",
 	})
-	for text, found := range map[string]bool{`module.b["k"].t.u[0]`: true, "module.a": true, "t.u": false, "module.missing.t.u": false} {
+	for text, found := range map[string]bool{
+		`module.b["k"].t.u[0]`: true, "module.a": true, "t.u": false, "module.missing.t.u": false,
+	} {
 		at, _ := address.Parse(text)
 		_, b := tree.Find(at)
 		want(t, text, b != nil, found)

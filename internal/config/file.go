@@ -103,7 +103,10 @@ func (f *File) parse() *Problem {
 	case f.IsLink && errors.Is(f.Unreadable, fs.ErrNotExist):
 		return &Problem{start, "The file is a link to something that does not exist.", "Correct the link, or delete it."}
 	case f.Unreadable != nil:
-		return &Problem{start, "The file cannot be read: " + cmp.Or(errors.Unwrap(f.Unreadable), f.Unreadable).Error() + ".", "Check its permissions."}
+		return &Problem{
+			start, "The file cannot be read: " + cmp.Or(errors.Unwrap(f.Unreadable), f.Unreadable).Error() + ".",
+			"Check its permissions.",
+		}
 	case bytes.IndexByte(f.Source[:min(len(f.Source), 4)], 0) >= 0:
 		return &Problem{start, "The file is saved as UTF-16, which the CLI cannot read.", "Save it as UTF-8."}
 	case nestsTooDeeply(f.Source):

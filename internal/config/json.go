@@ -56,7 +56,8 @@ func nativeFromJSON(source []byte, path string) ([]byte, []hcl.Pos, hcl.Diagnost
 		attributes, _ := block.Body.JustAttributes()
 		for _, a := range inOrder(attributes) {
 			if hclsyntax.ValidIdentifier(a.Name) {
-				t.line(a.NameRange.Start, a.Name+" = "+t.expression(a.Expr, slices.Contains(bareArguments, block.Type+"."+a.Name) || slices.Contains(bareLists, a.Name)))
+				t.line(a.NameRange.Start, a.Name+" = "+
+					t.expression(a.Expr, slices.Contains(bareArguments, block.Type+"."+a.Name) || slices.Contains(bareLists, a.Name)))
 			}
 		}
 		t.line(block.DefRange.Start, "}")

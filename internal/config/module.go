@@ -119,7 +119,8 @@ func (m *Module) declare(f *File, b *hclsyntax.Block) {
 	case "moved":
 		// The CLI reports a malformed block better than this package could.
 		if from, to := block.Argument("from"), block.Argument("to"); from != nil && to != nil {
-			if moved := (address.MovedBlock{From: address.RelativeIn(from), To: address.RelativeIn(to)}); moved.From != nil && moved.To != nil {
+			if moved := (address.MovedBlock{From: address.RelativeIn(from), To: address.RelativeIn(to)}); moved.From != nil &&
+				moved.To != nil {
 				m.Moves = append(m.Moves, moved)
 			}
 		}
@@ -156,7 +157,8 @@ func (b *Block) takeOverride(other *Block) bool {
 	body.Attributes = maps.Clone(body.Attributes)
 	maps.Copy(body.Attributes, other.Body.Attributes)
 	body.Blocks = append(slices.DeleteFunc(slices.Clone(body.Blocks), func(own *hclsyntax.Block) bool {
-		return own.Type != "lifecycle" && slices.ContainsFunc(other.Body.Blocks, func(theirs *hclsyntax.Block) bool { return theirs.Type == own.Type })
+		return own.Type != "lifecycle" &&
+			slices.ContainsFunc(other.Body.Blocks, func(theirs *hclsyntax.Block) bool { return theirs.Type == own.Type })
 	}), other.Body.Blocks...)
 	merged.Body = &body
 	b.Block, b.Overridden = &merged, true

@@ -70,7 +70,8 @@ type installedModule struct{ Key, Source, Dir string }
 
 func installedModules(dir string) map[string]installedModule {
 	var manifest struct{ Modules []installedModule }
-	if text, err := os.ReadFile(filepath.Join(DataDir(dir), "modules", "modules.json")); err != nil || json.Unmarshal(text, &manifest) != nil {
+	if text, err := os.ReadFile(filepath.Join(DataDir(dir), "modules", "modules.json")); err != nil ||
+		json.Unmarshal(text, &manifest) != nil {
 		return nil
 	}
 	modules := map[string]installedModule{}

@@ -47,13 +47,15 @@ func TestAccConvertedCodeIsNeverWorseThanCount(t *testing.T) {
 			t.Parallel()
 			r := rand.New(rand.NewPCG(seed, 2))
 			e := &editor{Rand: r, module: generateModule(r)}
-			count, keyed := &side{Workspace: acctest.Bare(t).Config(e.source)}, &side{Workspace: acctest.Bare(t).Config(e.source)}
+			count := &side{Workspace: acctest.Bare(t).Config(e.source)}
+			keyed := &side{Workspace: acctest.Bare(t).Config(e.source)}
 			s, opening := step{module: e.module}, e.opening()
 			// both applies an edit to each side, unless the converted code stops the plan.
 			both := func(in inputs, args ...string) (stopped bool) {
 				t.Logf("apply %s with %s", args, in.json(e.module))
 				var errs [2]error
-				if s.converted[1], errs[0] = keyed.apply(t, in.json(e.module), args...); strings.Contains(fmt.Sprint(errs[0]), "Cannot key the items") {
+				if s.converted[1], errs[0] = keyed.apply(t, in.json(e.module), args...); strings.Contains(fmt.Sprint(errs[0]),
+					"Cannot key the items") {
 					return true
 				}
 				s.count[1], errs[1] = count.apply(t, in.json(e.module), args...)
@@ -84,7 +86,8 @@ func TestAccConvertedCodeIsNeverWorseThanCount(t *testing.T) {
 				}
 				s.before = s.after
 			}
-			if leaks := slices.Concat(secretsAdded(count.printed, keyed.printed), secretsAdded(count.stored, keyed.stored)); leaks != nil {
+			if leaks := slices.Concat(secretsAdded(count.printed, keyed.printed),
+				secretsAdded(count.stored, keyed.stored)); leaks != nil {
 				t.Errorf("gives away %v:\n%s", leaks, keyed.Read("main.tf"))
 			}
 		})

@@ -36,7 +36,8 @@ func convert(t *testing.T, m module, original *config.Module, tryNames bool) (co
 		if d.Reading.Refusal != "" {
 			t.Fatalf("left because %s:\n%s", d.Reading.Refusal, m.source)
 		}
-		if r := d.Reading; tryNames && !m.repeats && f.List != nil && r.IsName() && !r.HasCompanions && !r.IsMasked && !f.HasLabels() {
+		if r := d.Reading; tryNames && !m.repeats && f.List != nil &&
+			r.IsName() && !r.HasCompanions && !r.IsMasked && !f.HasLabels() {
 			d.To, d.Paths, hasNames = decision.Plain, r.Paths()[0], true
 		}
 		all = append(all, d)
@@ -111,7 +112,8 @@ func simulate(t *testing.T, e *editor, original, converted *config.Module, hasNa
 		for _, excuse := range slices.Compact(excuses) {
 			all.excuses[excuse]++
 		}
-		if leaks := slices.Concat(secretsAdded(nextCount.printed, nextKeyed.printed), secretsAdded(nextCount.stored, nextKeyed.stored)); leaks != nil || losses != nil {
+		if leaks := slices.Concat(secretsAdded(nextCount.printed, nextKeyed.printed),
+			secretsAdded(nextCount.stored, nextKeyed.stored)); leaks != nil || losses != nil {
 			report("loses", losses, "and gives away", leaks)
 			return
 		}

@@ -82,12 +82,16 @@ func (e *editor) fresh(prefix string) string {
 // newItem has a name that is not in use, unless names may repeat or go in pairs with env.
 func (e *editor) newItem(others []item) item {
 	for {
-		it := item{name: e.fresh("n"), env: pick(e.Rand, "dev", "test", "prod"), size: pick(e.Rand, 10, 20, 100), disk: pick(e.Rand, "ssd", "hdd", "nvme")}
+		it := item{
+			name: e.fresh("n"), env: pick(e.Rand, "dev", "test", "prod"),
+			size: pick(e.Rand, 10, 20, 100), disk: pick(e.Rand, "ssd", "hdd", "nvme"),
+		}
 		if (e.repeats || e.identity == "pair") && len(others) > 0 && e.IntN(2) == 0 {
 			it.name = pick(e.Rand, others...).name
 		}
 		it.serial, it.password = e.serial, e.fresh(marker)
-		if e.repeats || !slices.ContainsFunc(others, func(other item) bool { return e.identityOf(other) == e.identityOf(it) }) {
+		if e.repeats || !slices.ContainsFunc(others,
+			func(other item) bool { return e.identityOf(other) == e.identityOf(it) }) {
 			return it
 		}
 	}
@@ -117,7 +121,8 @@ func (e *editor) opening() [2]inputs {
 // singleEdits change one item. They must never stop a plan unless there are parallel lists.
 var singleEdits = []string{"insert", "delete", "edit one", "rename"}
 
-var allEdits = append([]string{"reorder", "edit several", "exchange values", "change the pool", "forget a list", "several at once"}, singleEdits...)
+var allEdits = append([]string{"reorder", "edit several", "exchange values",
+	"change the pool", "forget a list", "several at once"}, singleEdits...)
 
 func (e *editor) edit(in inputs, kind string) inputs {
 	before := in
@@ -158,7 +163,8 @@ func (e *editor) edit(in inputs, kind string) inputs {
 		in.staleDisks = before.disks()
 	default:
 		for range 2 + e.IntN(2) {
-			in = e.edit(in, pick(e.Rand, "insert", "delete", "edit one", "rename", "reorder", "edit several", "exchange values", "change the pool"))
+			in = e.edit(in, pick(e.Rand, "insert", "delete", "edit one", "rename",
+				"reorder", "edit several", "exchange values", "change the pool"))
 		}
 	}
 	return in

@@ -65,7 +65,8 @@ func (s step) excuse(old, now item) string {
 	switch {
 	case s.hasNames && was != is:
 		return "a rename under names"
-	case was != is && (slices.Contains(olds, is) || slices.Contains(news, was)) && (s.identity != "nothing" || isResized || isReordered):
+	case was != is && (slices.Contains(olds, is) || slices.Contains(news, was)) &&
+		(s.identity != "nothing" || isResized || isReordered):
 		return "one item became what another had been"
 	case was == is && isResized && max(copies(olds, was), copies(news, was)) > 1:
 		return "one of several equal items came or went"

@@ -33,7 +33,8 @@ func generateModule(r *rand.Rand) module {
 	m.ofStrings = m.identity != "pair" && r.IntN(3) == 0
 	var source strings.Builder
 	itemType := pick(r, "list(object({ name = string, env = string, size = number, password = string }))", "any")
-	item, isSensitive := pick(r, "var.items[count.index]", "element(var.items, count.index)", "local.copies[count.index]"), r.IntN(8) == 0
+	item := pick(r, "var.items[count.index]", "element(var.items, count.index)", "local.copies[count.index]")
+	isSensitive := r.IntN(8) == 0
 	name, size := item+".name", pick(r, item+".size", "lookup("+item+`, "size", 0)`, "local.sizes[count.index]")
 	locals := "copies = [for item in var.items : item]\n"
 	if m.ofStrings {
@@ -41,9 +42,11 @@ func generateModule(r *rand.Rand) module {
 	} else {
 		locals += "sizes = var.items[*].size\n"
 	}
-	count := pick(r, "length(var.items)", "length(var.items)", "var.on ? length(var.items) : 0", "length(local.copies)", "max(length(var.items), 0)")
+	count := pick(r, "length(var.items)", "length(var.items)",
+		"var.on ? length(var.items) : 0", "length(local.copies)", "max(length(var.items), 0)")
 	if isSensitive {
-		count, locals = "length(nonsensitive(var.items))", strings.ReplaceAll(locals, "[for item in var.items : item]", "var.items")
+		count = "length(nonsensitive(var.items))"
+		locals = strings.ReplaceAll(locals, "[for item in var.items : item]", "var.items")
 	} else if item == "var.items[count.index]" && r.IntN(3) == 0 {
 		count = "var.n"
 	}
@@ -77,7 +80,8 @@ locals {
 		updating = append(updating, disk)
 	}
 	if r.IntN(3) == 0 {
-		replacing = append(replacing, pick(r, "var.zones[count.index % length(var.zones)]", "element(var.zones, count.index % length(var.zones))"))
+		replacing = append(replacing,
+			pick(r, "var.zones[count.index % length(var.zones)]", "element(var.zones, count.index % length(var.zones))"))
 	}
 	if r.IntN(4) == 0 {
 		replacing = append(replacing, `"web-${count.index + 1}"`)
@@ -98,13 +102,16 @@ locals {
 		fmt.Fprintf(&source, "\nresource \"terraform_data\" %q {\ncount = %s\n%s}\n", name, count, body)
 		fmt.Fprintf(&source, "output %q {\n value = terraform_data.%[1]s[*].id\n}\n", name)
 	}
-	add("host", count, fmt.Sprintf("triggers_replace = [%s]\ninput = [%s]\n%s", strings.Join(replacing, ", "), strings.Join(updating, ", "), provisioner))
+	add("host", count, fmt.Sprintf("triggers_replace = [%s]\ninput = [%s]\n%s",
+		strings.Join(replacing, ", "), strings.Join(updating, ", "), provisioner))
 	if r.IntN(2) == 0 {
 		add("password", count, "")
 	}
 	add("mount", pick(r, count, "length(terraform_data.host)"),
-		"triggers_replace = "+pick(r, "terraform_data.host[count.index].id", "element(terraform_data.host[*].id, count.index)")+
-			"\nlifecycle {\n precondition {\n condition = !var.fail || terraform_data.gate.output == \"\"\n error_message = \"Asked to fail.\"\n}\n}\n")
+		"triggers_replace = "+pick(r, "terraform_data.host[count.index].id",
+			"element(terraform_data.host[*].id, count.index)")+
+			"\nlifecycle {\n precondition {\n condition = !var.fail || terraform_data.gate.output == \"\"\n"+
+			" error_message = \"Asked to fail.\"\n}\n}\n")
 	source.WriteString("\n# Its output is unknown until apply, so that a failure comes halfway through.\n")
 	source.WriteString("resource \"terraform_data\" \"gate\" {\n input = var.fail ? \"closed\" : \"\"\n}\n")
 	m.source = source.String()

@@ -57,7 +57,8 @@ func (c Change) Write() error {
 }
 
 func editedMeanwhile(path string) error {
-	return message.Error(path+" was edited while the command ran, so it was not overwritten.", "Look the file over, and run the command again.")
+	return message.Error(path+" was edited while the command ran, so it was not overwritten.",
+		"Look the file over, and run the command again.")
 }
 
 // replace gives a file its content, or removes it for nil. A link stays a link.

@@ -44,7 +44,8 @@ func (t *Transaction) save() error {
 }
 
 // byHand says how to go on when a killed run's changes are not undone.
-const byHand = "If that run had other folders, give the same ones. Otherwise compare your files with version control, " +
+const byHand = "If that run had other folders, give the same ones. " +
+	"Otherwise compare your files with version control, " +
 	"and keep or revert the changes. " +
 	"If they were applied, keep them. Then delete " + Journal + "."
 
@@ -61,12 +62,14 @@ func Killed(dirs []string, allowed func(path string) bool) (*Transaction, error)
 		case text == nil:
 			continue
 		case json.Unmarshal(text, &saved) != nil || len(saved.Files) == 0:
-			return nil, message.Error(journal+" is left from a run that was killed, and is damaged or from another release.", byHand)
+			return nil, message.Error(
+				journal+" is left from a run that was killed, and is damaged or from another release.", byHand)
 		}
 		t := &Transaction{Dirs: dirs, State: saved.State}
 		for _, e := range saved.Files {
 			if e.Path = filepath.Join(dir, e.Path); !allowed(e.Path) {
-				fact := fmt.Sprintf("%s names %s, which is no file of these modules, so nothing was restored.", journal, message.Quote(e.Path))
+				fact := fmt.Sprintf("%s names %s, which is no file of these modules, so nothing was restored.",
+					journal, message.Quote(e.Path))
 				return nil, message.Error(fact, byHand)
 			}
 			t.entries = append(t.entries, &e)
@@ -81,7 +84,10 @@ func Killed(dirs []string, allowed func(path string) bool) (*Transaction, error)
 func (t *Transaction) Recover(state string) ([]string, error) {
 	const killed = "An earlier run was killed before it finished, and "
 	if t.State == "" || t.State != state {
-		return nil, message.Error(killed+"the state may have changed since. Undoing its changes could destroy what they moved, so nothing was restored.", byHand)
+		return nil, message.Error(
+			killed+
+				"the state may have changed since. Undoing its changes could destroy what they moved, so nothing was restored.",
+			byHand)
 	}
 	for _, e := range t.entries {
 		if current, err := Read(e.Path); err != nil {

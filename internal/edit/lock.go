@@ -25,7 +25,8 @@ func Lock(dir string) (release func(), _ error) {
 	opened, _ := lock.Stat()
 	named, _ := os.Stat(lock.Path())
 	if !held || !os.SameFile(opened, named) {
-		return nil, errors.Join(lock.Close(), message.Error("Another fix or migrate is running in "+message.Visible(paths.Real(dir))+".", "Wait for it to end."))
+		return nil, errors.Join(lock.Close(),
+			message.Error("Another fix or migrate is running in "+message.Visible(paths.Real(dir))+".", "Wait for it to end."))
 	}
 	return func() {
 		// Windows removes only a file that is closed. One that stays behind does no harm.

@@ -131,10 +131,12 @@ func (t *Transaction) restore() (restored []string, _ error) {
 		case e.Foreign || slices.Contains(e.Written, digest(current)):
 			err, restored = replace(e.Path, e.Original), append(restored, e.Path)
 		case e.Original == nil:
-			problems.Add(e.Path+" was edited after this tool created it, so it was not removed.", "Move your own lines out of it, and delete it.")
+			problems.Add(e.Path+" was edited after this tool created it, so it was not removed.",
+				"Move your own lines out of it, and delete it.")
 		default:
 			err = replace(e.Path+".orig", e.Original)
-			problems.Add(e.Path+" was edited after this tool read it, so it was not restored.", "Compare it with "+e.Path+".orig, which is how it was before.")
+			problems.Add(e.Path+" was edited after this tool read it, so it was not restored.",
+				"Compare it with "+e.Path+".orig, which is how it was before.")
 		}
 		if err != nil {
 			return restored, fmt.Errorf("%w\n\n%s", err, "The next run will try again to restore the files, from "+Journal+".")

@@ -36,7 +36,8 @@ func begin(t *testing.T) *Transaction {
 	write(t, "a", "old")
 	write(t, "empty", "")
 	transaction := Transaction{Dirs: []string{"."}, State: "serial 1"}
-	err := transaction.Write(Change{"a", []byte("old"), []byte("new")}, Change{"empty", []byte{}, []byte("new")}, Change{"b", nil, []byte("new")})
+	err := transaction.Write(Change{"a", []byte("old"), []byte("new")},
+		Change{"empty", []byte{}, []byte("new")}, Change{"b", nil, []byte("new")})
 	if err := errors.Join(err, transaction.Watch("lock")); err != nil {
 		t.Fatal(err)
 	}

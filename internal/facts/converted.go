@@ -39,13 +39,16 @@ func (m *Module) numberedFamily(count *config.Block) *Family {
 		if !b.HasState() || !m.Search().hasKeysOf(forEach, count) {
 			continue
 		}
-		member := &Member{Block: b, Family: f, Repeat: b.Body.Attributes["for_each"], repetition: repetition{Conditions: slices.Clone(whole)}}
+		member := &Member{
+			Block: b, Family: f, Repeat: b.Body.Attributes["for_each"], repetition: repetition{Conditions: slices.Clone(whole)},
+		}
 		if _, _, _, isSwitched := Switch(forEach); isSwitched {
 			member.Conditions = append(member.Conditions, m.Bare(forEach))
 		}
 		for _, site := range m.Sites(b.Body) {
 			lookup, isLookup := LookupAround(site)
-			switch isSibling := isLookup && m.BlockIn(lookup.Collection) != nil && m.Search().hasKeysOf(lookup.Collection, count); {
+			isSibling := isLookup && m.BlockIn(lookup.Collection) != nil && m.Search().hasKeysOf(lookup.Collection, count)
+			switch {
 			case site.Kind != ToInstance || isSibling:
 			case site.Name == "each.value" && isLookup:
 				member.Lookups = append(member.Lookups, lookup)
@@ -71,7 +74,8 @@ func (f *Family) readSize(count *config.Block) (conditions []string) {
 	}
 	for i, size := range sizes {
 		r := m.Search().splitRepetition(size)
-		f.Widest = append(f.Widest, &Member{Block: count, Family: f, Repeat: &hclsyntax.Attribute{Name: "count", Expr: size}, repetition: r})
+		f.Widest = append(f.Widest,
+			&Member{Block: count, Family: f, Repeat: &hclsyntax.Attribute{Name: "count", Expr: size}, repetition: r})
 		if list := m.listOfLength(r.size); i == 0 {
 			f.Size, f.List = r.size, list
 		} else if list == nil || f.List == nil || m.listName(list) != m.listName(f.List) {
@@ -105,7 +109,8 @@ func (m *Module) readResults(n *Numbering) {
 		result := stepsIn(site.Steps)
 		local := map[string]*string{"0 keys": &n.Keys, "0 positions": &n.Positions}[strings.Join(result, " ")]
 		switch b := m.BlockAround(site); {
-		case around.Type == "locals" && local != nil && *local == "" && IsCallTo(m.Locals[name], "try") && site.Parent(0) == hclsyntax.Node(m.Locals[name]):
+		case around.Type == "locals" && local != nil && *local == "" &&
+			IsCallTo(m.Locals[name], "try") && site.Parent(0) == hclsyntax.Node(m.Locals[name]):
 			*local = name
 		case slices.Contains(m.keyedCounts(), b) && len(m.references()[refName{ToBlock, b.Address}]) == 0:
 			n.Counts = append(n.Counts, b)
@@ -122,7 +127,8 @@ func (s Search) hasKeysOf(e Expression, count *config.Block) bool {
 			if keys, _, isLookup := SplitLookup(loop.KeyExpr); isLookup {
 				return s.hasKeysOf(keys, count)
 			}
-			return (IsNamed(loop.KeyVar)(loop.KeyExpr) || IsNamed(loop.ValVar)(loop.KeyExpr)) && s.hasKeysOf(loop.CollExpr, count)
+			return (IsNamed(loop.KeyVar)(loop.KeyExpr) || IsNamed(loop.ValVar)(loop.KeyExpr)) &&
+				s.hasKeysOf(loop.CollExpr, count)
 		}
 		if b := s.BlockIn(e); b != nil {
 			return s.Once(b.Argument("for_each")) && s.hasKeysOf(b.Argument("for_each"), count)
@@ -162,7 +168,8 @@ func (m *Module) namedFamilies() (all []*Family) {
 
 func (s Search) usesLocal(e Expression, locals map[string]*hclsyntax.FunctionCallExpr) bool {
 	return slices.ContainsFunc(s.Sites(e), func(site Site) bool {
-		return site.Kind == ToLocal && (locals[site.Name] != nil || s.Once(s.Locals[site.Name]) && s.usesLocal(s.Locals[site.Name], locals))
+		return site.Kind == ToLocal &&
+			(locals[site.Name] != nil || s.Once(s.Locals[site.Name]) && s.usesLocal(s.Locals[site.Name], locals))
 	})
 }
 
@@ -179,13 +186,16 @@ func PathsIn(call *hclsyntax.FunctionCallExpr) (paths []string, ok bool) {
 		paths = append(paths, config.LiteralString(spec))
 	}
 	return paths, len(call.Args) <= 2 && !call.ExpandFinal && !slices.ContainsFunc(paths, func(path string) bool {
-		return slices.ContainsFunc(strings.Split(path, "."), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
+		return slices.ContainsFunc(strings.Split(path, "."), func(name string) bool {
+			return !hclsyntax.ValidIdentifier(name)
+		})
 	})
 }
 
 // HasMemory reports whether one of this provider's resources is made from the family's keys.
 func (f *Family) HasMemory() bool {
 	return slices.ContainsFunc(f.Module.Blocks, func(b *config.Block) bool {
-		return strings.HasPrefix(b.Address, "keyed_") && b.Argument("keys") != nil && f.Module.Search().usesLocal(b.Argument("keys"), f.NamingCalls)
+		return strings.HasPrefix(b.Address, "keyed_") && b.Argument("keys") != nil &&
+			f.Module.Search().usesLocal(b.Argument("keys"), f.NamingCalls)
 	})
 }

@@ -89,13 +89,16 @@ func TestADynamicBlockBindsItsIteratorExceptInItsOwnForEach(t *testing.T) {
 	}`)
 	sites := m.Sites(m.Files[0].Body)
 	first, last := sites[len(sites)-3], sites[len(sites)-1]
-	if argument, _ := last.Argument(); m.Target(first.Ref) == nil || last.Kind != facts.ToLoop || argument != "id" || m.BlockAround(last).Address != "t.u" {
+	if argument, _ := last.Argument(); m.Target(first.Ref) == nil ||
+		last.Kind != facts.ToLoop || argument != "id" || m.BlockAround(last).Address != "t.u" {
 		t.Errorf("got %v and %v", first.Ref, last.Ref)
 	}
 }
 
 func TestShapes(t *testing.T) {
-	names := map[facts.Shape]string{facts.UnknownShape: "?", facts.Alike: "alike", facts.Set: "set", facts.Map: "map", facts.List: "list"}
+	names := map[facts.Shape]string{
+		facts.UnknownShape: "?", facts.Alike: "alike", facts.Set: "set", facts.Map: "map", facts.List: "list",
+	}
 	table(t, func(m *facts.Module, e facts.Expression) string { return names[m.ShapeOf(e)] }, map[string]string{
 		"var.list": "list", "var.object.rules": "list", "local.nested.inner": "list", "var.on ? local.alias : []": "list",
 		`["a", "b"]`: "list", `split(",", var.text)`: "list", "var.list[*].name": "list", "t.counted": "list",
@@ -122,17 +125,18 @@ func TestListsCounted(t *testing.T) {
 }
 
 func TestKeysMadeFromPositions(t *testing.T) {
-	table(t, func(m *facts.Module, e facts.Expression) string { return textOf(m, m.Search().KeyedByIndex(e)) }, map[string]string{
-		`{ for i, x in var.list : "${i}-${x.name}" => x }`:           "var.list",
-		`merge({ a = 1 }, { for i, x in local.alias : i + 1 => x })`: "local.alias",
-		`toset(concat([for i, x in var.list : format("n%d", i)]))`:   "var.list",
-		"zipmap(range(length(var.untyped)), var.untyped)":            "var.untyped",
-		"{ for i, x in local.decoded.items : i => x }":               "local.decoded.items",
-		"{ for k, x in local.decoded : k + 1 => x }":                 "local.decoded",
-		"{ for k, x in local.decoded : k => x }":                     "",
-		"{ for i, x in var.map : i => x }":                           "",
-		"{ for i, x in var.list : x.name => i }":                     "",
-	})
+	table(t, func(m *facts.Module, e facts.Expression) string { return textOf(m, m.Search().KeyedByIndex(e)) },
+		map[string]string{
+			`{ for i, x in var.list : "${i}-${x.name}" => x }`:           "var.list",
+			`merge({ a = 1 }, { for i, x in local.alias : i + 1 => x })`: "local.alias",
+			`toset(concat([for i, x in var.list : format("n%d", i)]))`:   "var.list",
+			"zipmap(range(length(var.untyped)), var.untyped)":            "var.untyped",
+			"{ for i, x in local.decoded.items : i => x }":               "local.decoded.items",
+			"{ for k, x in local.decoded : k + 1 => x }":                 "local.decoded",
+			"{ for k, x in local.decoded : k => x }":                     "",
+			"{ for i, x in var.map : i => x }":                           "",
+			"{ for i, x in var.list : x.name => i }":                     "",
+		})
 }
 
 func TestKeySources(t *testing.T) {
@@ -141,7 +145,8 @@ func TestKeySources(t *testing.T) {
 			"{ for x in var.list : x.name => x }", "toset(local.alias[*].name)", `provider::keyed::keyed_set(var.list, "name")`,
 			`var.on ? zipmap(provider::keyed::stable_keys(var.list, "name"), var.list) : {}`,
 		},
-		"keys of var.map":       {"t.keyed", "keyed_slots.s.slots", "{ for k, v in tomap(var.map) : k => v }", "(var.off ? {} : var.map)"},
+		"keys of var.map": {"t.keyed", "keyed_slots.s.slots",
+			"{ for k, v in tomap(var.map) : k => v }", "(var.off ? {} : var.map)"},
 		"var.set by <value>":    {"provider::keyed::keyed_set(var.set)", "{ for s in sort(var.set) : s => 1 }"},
 		`var.list by ["a","b"]`: {`provider::keyed::keyed_set(var.list, ["a", "b"])`},
 	} {
@@ -153,7 +158,8 @@ func TestKeySources(t *testing.T) {
 		}
 	}
 	m := module(t, `resource "t" "u" { ids = [t.keyed[each.key], t.counted[var.n]] }`)
-	if b := m.Block("t.u"); !facts.LooksUpOwnKey(b, "t.keyed") || facts.LooksUpOwnKey(b, "t.counted") || m.KeySource(b) != "" {
+	if b := m.Block("t.u"); !facts.LooksUpOwnKey(b, "t.keyed") ||
+		facts.LooksUpOwnKey(b, "t.counted") || m.KeySource(b) != "" {
 		t.Error("t.u looks up only t.keyed by its own key, and has no for_each")
 	}
 }

@@ -127,7 +127,8 @@ func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 	}
 	indirect := m.positionsInKeys()
 	for _, b := range m.Blocks {
-		if list := cmp.Or(m.Search().KeyedByIndex(b.Argument("for_each")), indirect[b]); b.HasState() && members[b] == nil && list != nil {
+		if list := cmp.Or(m.Search().KeyedByIndex(b.Argument("for_each")), indirect[b]); b.HasState() &&
+			members[b] == nil && list != nil {
 			members[b] = &Member{Block: b, Repeat: b.Body.Attributes["for_each"]}
 			members[b].Family = &Family{Module: m, StandsFor: list, Members: []*Member{members[b]}}
 			families = append(families, members[b].Family)

@@ -68,7 +68,8 @@ func TestFamilies(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{
 		"var.list: counted", "var.a: a a_product a_narrow? a_follower", "var.a: a_apart", "var.b: b b_tried? b_negated?",
-		"tolist(var.c): c=items c_follower", "var.d: d=items d_set d_values=items", ": given", ": named", "var.e: map (map)", ": irregular",
+		"tolist(var.c): c=items c_follower", "var.d: d=items d_set d_values=items",
+		": given", ": named", "var.e: map (map)", ": irregular",
 	}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
@@ -76,18 +77,23 @@ func TestFamilies(t *testing.T) {
 
 func TestUsesOfTheIndex(t *testing.T) {
 	for use, arguments := range map[facts.Use][]string{
-		facts.AsLookup: {"x = var.list[count.index].name", "x = element(var.b, count.index + 1)", "x = lookup(var.m, count.index)"},
+		facts.AsLookup: {"x = var.list[count.index].name",
+			"x = element(var.b, count.index + 1)", "x = lookup(var.m, count.index)"},
 		facts.AsLabel: {
-			`x = "web-${count.index + 1}"`, `x = format("%02d", count.index)`, "name = tostring(count.index)", "x = { host_name = count.index }",
+			`x = "web-${count.index + 1}"`, `x = format("%02d", count.index)`,
+			"name = tostring(count.index)", "x = { host_name = count.index }",
 			"x = cidrsubnet(var.own, 8, 2 * count.index)", `x = "a${var.on ? count.index : 0}"`,
 		},
 		facts.AsPosition: {
-			"x = 100 + count.index", `priority = "1${count.index}"`, `x = { rank = "r${count.index}" }`, `x = "a${count.index % 2}"`,
-			`x = "a${count.index == 0 ? 1 : 2}"`, "x = cidrsubnet(var.base, 8, count.index)", `x = "a${count.index + length(var.b)}"`,
+			"x = 100 + count.index", `priority = "1${count.index}"`,
+			`x = { rank = "r${count.index}" }`, `x = "a${count.index % 2}"`,
+			`x = "a${count.index == 0 ? 1 : 2}"`, "x = cidrsubnet(var.base, 8, count.index)",
+			`x = "a${count.index + length(var.b)}"`,
 		},
 	} {
 		for _, argument := range arguments {
-			m := module(t, "locals { after = cidrsubnet(var.base, 8, length(var.list)) }\n"+blocks("u: count = length(var.list); "+argument))
+			m := module(t, "locals { after = cidrsubnet(var.base, 8, length(var.list)) }\n"+
+				blocks("u: count = length(var.list); "+argument))
 			member := m.MemberFor(m.Block("t.u"))
 			if got := m.UseOf(member.Indexes[0]); got != use || member.Family.HasLabels() != (use == facts.AsLabel) {
 				t.Errorf("%s: got %v, want %v", argument, got, use)
@@ -168,7 +174,9 @@ output "ids" { value = t.c }`))
 		}
 		return strings.TrimSpace(all)
 	}
-	for text, want := range map[string]string{"t.a[1]": "t.a", "t.reads": "t.a", "t.alone": "", "module.m.t.inner": "t.b", "t.absent": ""} {
+	for text, want := range map[string]string{
+		"t.a[1]": "t.a", "t.reads": "t.a", "t.alone": "", "module.m.t.inner": "t.b", "t.absent": "",
+	} {
 		if at, _ := address.Parse(text); names(tree.Upstream(at).Families) != want {
 			t.Errorf("%s: got %s", text, names(tree.Upstream(at).Families))
 		}

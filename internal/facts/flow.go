@@ -160,7 +160,8 @@ func (f follower) from(site Site, level int, c cargo) {
 		inner = site.Parents[level-1].(Expression)
 	}
 	v := visit{inner, fmt.Sprintf("%q %q %p %d %t", c.part, c.within, c.block, c.role,
-		[]bool{c.masked, c.optional, c.conditional, c.lossy, c.picksFrom != nil, c.perInstance, c.computed, c.shifted, c.isText, c.isSet})}
+		[]bool{c.masked, c.optional, c.conditional, c.lossy, c.picksFrom != nil,
+			c.perInstance, c.computed, c.shifted, c.isText, c.isSet})}
 	if f.seen[v] || f.stops != nil && f.stops(c, inner, nil) {
 		return
 	}

@@ -17,7 +17,8 @@ func (f follower) through(e, operand Expression, c cargo) (cargo, bool) {
 	if collection, index, isLookup := splitAnyLookup(e); isLookup && operand == index {
 		return f.pick(e, collection, c)
 	} else if isLookup && operand == collection {
-		c.perInstance = c.perInstance || slices.ContainsFunc(f.Sites(index), func(s Site) bool { return s.Kind == ToInstance })
+		c.perInstance = c.perInstance ||
+			slices.ContainsFunc(f.Sites(index), func(s Site) bool { return s.Kind == ToInstance })
 		c, ok := c.take(stepFor(index))
 		c.optional = c.optional || hasDefault(e) && len(c.within) == 0
 		return c, ok
@@ -30,7 +31,8 @@ func (f follower) through(e, operand Expression, c cargo) (cargo, bool) {
 	case *hclsyntax.TupleConsExpr:
 		return c.put(anyElement), true
 	case *hclsyntax.ObjectConsExpr:
-		if i := slices.IndexFunc(e.Items, func(item hclsyntax.ObjectConsItem) bool { return item.ValueExpr == operand }); i >= 0 {
+		holdsOperand := func(item hclsyntax.ObjectConsItem) bool { return item.ValueExpr == operand }
+		if i := slices.IndexFunc(e.Items, holdsOperand); i >= 0 {
 			return c.put(stepFor(e.Items[i].KeyExpr)), true
 		}
 		return c.blended().put(anyKey), true
@@ -108,8 +110,9 @@ func (f follower) throughLoop(loop *hclsyntax.ForExpr, operand Expression, c car
 var (
 	keepingFunctions = strings.Fields("coalescelist compact concat distinct ephemeralasnull merge nonsensitive reverse " +
 		"sensitive slice sort tolist tomap tonumber toset tostring values")
-	showingFunctions = strings.Fields("base64encode format formatlist join jsonencode lower split title trimspace upper yamlencode")
-	hidingFunctions  = strings.Fields("base64sha256 base64sha512 bcrypt md5 rsadecrypt sha1 sha256 sha512 uuidv5")
+	showingFunctions = strings.Fields(
+		"base64encode format formatlist join jsonencode lower split title trimspace upper yamlencode")
+	hidingFunctions = strings.Fields("base64sha256 base64sha512 bcrypt md5 rsadecrypt sha1 sha256 sha512 uuidv5")
 )
 
 func throughCall(call *hclsyntax.FunctionCallExpr, operand Expression, c cargo) (cargo, bool) {

@@ -36,13 +36,15 @@ func (id Identity) IsName() bool {
 		return false
 	}
 	p := id.Items[0].Parts[0]
-	return !p.IsSecret && !p.IsOptional && (p.role == names || len(p.Path) == 0 || nameAttribute.MatchString(p.Path[len(p.Path)-1]))
+	return !p.IsSecret && !p.IsOptional &&
+		(p.role == names || len(p.Path) == 0 || nameAttribute.MatchString(p.Path[len(p.Path)-1]))
 }
 
 // HasSecrets reports whether the items are named by something that plans mask.
 func (id Identity) HasSecrets() bool {
 	return slices.ContainsFunc(id.Items, func(c Column) bool {
-		return !id.IsAnonymous && id.IsMasked && slices.ContainsFunc(c.Parts, func(p Part) bool { return p.IsSecret && !p.isShown })
+		return !id.IsAnonymous && id.IsMasked &&
+			slices.ContainsFunc(c.Parts, func(p Part) bool { return p.IsSecret && !p.isShown })
 	})
 }
 
@@ -53,7 +55,10 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 	case hints.Key != nil:
 		return f.chosenIdentity(counted, hints), parallel
 	case f.IsMap():
-		keys := Column{List: f.List, Name: f.Module.Bare(f.List), IsRequired: true, Parts: []Part{{role: names, IsSecret: f.Module.isUnmasked(f.List)}}}
+		keys := Column{
+			List: f.List, Name: f.Module.Bare(f.List), IsRequired: true,
+			Parts: []Part{{role: names, IsSecret: f.Module.isUnmasked(f.List)}},
+		}
 		return Identity{Items: []Column{keys}, IsMasked: f.Module.isUnmasked(f.List)}, parallel
 	}
 	id := f.identityIn(counted, hints, false)
@@ -68,7 +73,9 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 	}
 	// Or in a list that has the same order. One made from the counted list adds nothing to that.
 	aligned := slices.DeleteFunc(slices.Clone(read), func(c Column) bool {
-		isCounted := slices.ContainsFunc(id.Items, func(own Column) bool { return slices.Contains(m.Search().orderOf(c.List), m.listName(own.List)) })
+		isCounted := slices.ContainsFunc(id.Items, func(own Column) bool {
+			return slices.Contains(m.Search().orderOf(c.List), m.listName(own.List))
+		})
 		return isCounted || !f.drives(c) || m.originOf(c.List, nil)&fromResource != 0 || !f.canShare(c.List)
 	})
 	if (id.Items == nil || id.IsAnonymous) && id.Refusal == "" && len(aligned) > 0 {
@@ -82,7 +89,8 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 		id = Identity{Items: counted, IsAnonymous: true, IsMasked: true}
 	}
 	if id.Items == nil && id.Refusal == "" {
-		id.Refusal = "nothing that tells its items apart is in the state already, and keyed_count would put it there. " + f.keyAdvice()
+		id.Refusal = "nothing that tells its items apart is in the state already, and keyed_count would put it there. " +
+			f.keyAdvice()
 	}
 	return id, parallel
 }
@@ -91,7 +99,8 @@ func (f *Family) keyAdvice() string {
 	if len(f.counted()) != 1 {
 		return "Count over one list, or key it by hand and run migrate"
 	}
-	return "If an attribute may be stored, name it with --key " + f.Address(f.Members[0]) + "=PATH, or give * for the whole item"
+	return "If an attribute may be stored, name it with --key " +
+		f.Address(f.Members[0]) + "=PATH, or give * for the whole item"
 }
 
 // countedColumns returns the counted lists that the members read. If the family counts one
@@ -100,7 +109,9 @@ func (f *Family) countedColumns(read []Column) []Column {
 	m := f.Module
 	if f.List == nil && f.StandsFor == nil {
 		return slices.DeleteFunc(slices.Clone(read), func(c Column) bool {
-			isCounted := slices.ContainsFunc(f.counted(), func(list Expression) bool { return m.listName(list) == m.listName(c.List) })
+			isCounted := slices.ContainsFunc(f.counted(), func(list Expression) bool {
+				return m.listName(list) == m.listName(c.List)
+			})
 			return !isCounted && (!f.drives(c) || m.originOf(c.List, nil)&fromResource != 0 || !f.canShare(c.List))
 		})
 	}

@@ -26,7 +26,8 @@ const (
 )
 
 var (
-	orderName = regexp.MustCompile(`(?i)(^|[_-])(priority|order|weight|rank|seq|sequence|position|precedence|index|lun|rule_no|rule_number)$`)
+	orderName = regexp.MustCompile(
+		`(?i)(^|[_-])(priority|order|weight|rank|seq|sequence|position|precedence|index|lun|rule_no|rule_number)$`)
 	labelName = regexp.MustCompile(`(?i)(^|[_-])(name|suffix|hostname|identifier|label)$`)
 )
 
@@ -38,7 +39,8 @@ func (m *Module) UseOf(site Site) Use {
 	names := namesAround(site)
 	consumer, operand, packed := m.consumerOf(site)
 	series := m.seriesOf(consumer, operand)
-	if slices.ContainsFunc(names, orderName.MatchString) || packed || m.packedRanges()[series] || series == "" && !isNamedValue(consumer, names) {
+	if slices.ContainsFunc(names, orderName.MatchString) || packed ||
+		m.packedRanges()[series] || series == "" && !isNamedValue(consumer, names) {
 		return AsPosition
 	}
 	return AsLabel
@@ -168,11 +170,13 @@ func (m *Module) findPackedRanges() map[string]bool {
 func (m *Member) RunsAtDestroy(site Site) bool {
 	atDestroy := func(b *hclsyntax.Block) bool {
 		when, ok := b.Body.Attributes["when"]
-		return b.Type == "provisioner" && ok && strings.Contains(hcl.ExprAsKeyword(when.Expr)+config.LiteralString(when.Expr), "destroy")
+		return b.Type == "provisioner" && ok &&
+			strings.Contains(hcl.ExprAsKeyword(when.Expr)+config.LiteralString(when.Expr), "destroy")
 	}
 	return slices.ContainsFunc(site.Parents, func(parent hclsyntax.Node) bool {
 		b, ok := parent.(*hclsyntax.Block)
-		return ok && (atDestroy(b) || b.Type == "connection" && slices.Contains(m.Body.Blocks, b) && slices.ContainsFunc(m.Body.Blocks, atDestroy))
+		return ok && (atDestroy(b) ||
+			b.Type == "connection" && slices.Contains(m.Body.Blocks, b) && slices.ContainsFunc(m.Body.Blocks, atDestroy))
 	})
 }
 

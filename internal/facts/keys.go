@@ -65,7 +65,8 @@ func (s Search) KeyedByIndex(e Expression) (list Expression) {
 	s.AnyKey(e, func(key Expression, loop *hclsyntax.ForExpr) bool {
 		if loop == nil {
 			list = s.Module.Search().ListIndexed(key)
-		} else if position, over := s.PositionIn(loop); position != "" && s.Module.Search().BuiltFrom(key, IsNamed(position)) {
+		} else if position, over := s.PositionIn(loop); position != "" &&
+			s.Module.Search().BuiltFrom(key, IsNamed(position)) {
 			list = over
 		}
 		return list != nil

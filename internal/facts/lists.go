@@ -84,7 +84,9 @@ func (f *Family) Read(hints Hints) *Reading {
 	// A pool may have entries that no item picks, and so that the state lacks.
 	r.Parallel = f.guarded(parallel, hints, Part.isUsable)
 	r.Pools = f.guarded(r.Pools, hints, func(p Part) bool { return p.isUsable() && !p.IsSecret })
-	r.MayBePools = slices.DeleteFunc(parallel, func(c Column) bool { return !slices.ContainsFunc(c.Lookups, Lookup.GoesRound) })
+	r.MayBePools = slices.DeleteFunc(parallel, func(c Column) bool {
+		return !slices.ContainsFunc(c.Lookups, Lookup.GoesRound)
+	})
 	return r
 }
 
@@ -123,7 +125,8 @@ func (f *Family) chooseEntry(c *Column) {
 	best := -1
 	for _, l := range c.Lookups {
 		member := f.Module.MemberFor(f.Module.BlockAround(f.Module.SitesIn(l.Site.SrcRange)[0]))
-		isPlain, isSure := l.IsPlain() && !l.GoesRound(), !l.isOptional() && !l.isPadded() && member != nil && member.IsAlwaysOn()
+		isPlain := l.IsPlain() && !l.GoesRound()
+		isSure := !l.isOptional() && !l.isPadded() && member != nil && member.IsAlwaysOn()
 		score := 0
 		if isSure {
 			score++
@@ -208,7 +211,8 @@ func (f *Family) sharesInputWith(c Column) bool {
 // inputsOf names the collections among the variables and locals that a value is made from.
 func (s Search) inputsOf(e Expression) (inputs []string) {
 	for _, site := range s.Sites(e) {
-		if site.Kind == ToVariable && !s.typeOf(site.Ref).IsPrimitiveType() || site.Kind == ToLocal && s.ShapeOf(site.ScopeTraversalExpr) == List {
+		if site.Kind == ToVariable && !s.typeOf(site.Ref).IsPrimitiveType() ||
+			site.Kind == ToLocal && s.ShapeOf(site.ScopeTraversalExpr) == List {
 			inputs = append(inputs, s.Bare(site.ScopeTraversalExpr))
 		}
 		if definition := s.localIn(site.ScopeTraversalExpr); s.Once(definition) {
@@ -248,7 +252,8 @@ func (f *Family) AnyLookup(test func(Lookup) bool) bool {
 // IsMap reports whether the family has an instance for each key of a map.
 func (f *Family) IsMap() bool {
 	size, _ := config.CallTo(f.Size, "length")
-	return !f.IsNumberedMap() && f.Module.ShapeOf(f.List) == Map || len(size) == 1 && f.IsListIn(size[0], "keys", "values") ||
+	return !f.IsNumberedMap() && f.Module.ShapeOf(f.List) == Map ||
+		len(size) == 1 && f.IsListIn(size[0], "keys", "values") ||
 		f.AnyLookup(func(l Lookup) bool { return f.IsListIn(l.Collection, "keys", "values") })
 }
 

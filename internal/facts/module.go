@@ -50,7 +50,9 @@ func Of(source *config.Module) *Module {
 	m.packedRanges, m.references = sync.OnceValue(m.findPackedRanges), sync.OnceValue(m.findReferences)
 	m.sizes, m.unknownOutputs = sync.OnceValue(m.findSizes), sync.OnceValue(m.findUnknownOutputs)
 	m.keyedCounts = sync.OnceValue(func() []*config.Block {
-		return slices.DeleteFunc(slices.Clone(m.Blocks), func(b *config.Block) bool { return !strings.HasPrefix(b.Address, "keyed_count.") })
+		return slices.DeleteFunc(slices.Clone(m.Blocks), func(b *config.Block) bool {
+			return !strings.HasPrefix(b.Address, "keyed_count.")
+		})
 	})
 	return m
 }

@@ -77,7 +77,8 @@ func (s Search) orderedBy(e Expression) []Expression {
 			return nil
 		}
 		// A loop over numbers has the order of the lists that it reads.
-		if read := s.listsReadBy(t, func(l Lookup) bool { return l.Site.Loop() == t }); IsCallTo(t.CollExpr, "range") && read != nil {
+		if read := s.listsReadBy(t, func(l Lookup) bool { return l.Site.Loop() == t }); IsCallTo(t.CollExpr,
+			"range") && read != nil {
 			return read
 		}
 		return []Expression{t.CollExpr}
@@ -90,7 +91,8 @@ func (s Search) orderedBy(e Expression) []Expression {
 			return t.Args[1:]
 		case t.Name == "concat" || t.Name == "coalescelist" || t.Name == "zipmap":
 			return slices.DeleteFunc(slices.Clone(t.Args), func(e Expression) bool { return len(e.Variables()) == 0 })
-		case t.Name == "try" || t.Name == "keys" || t.Name == "values" || s.KeyedFunction(t) == "stable_keys" || s.KeyedFunction(t) == "keyed_set":
+		case t.Name == "try" || t.Name == "keys" || t.Name == "values" ||
+			s.KeyedFunction(t) == "stable_keys" || s.KeyedFunction(t) == "keyed_set":
 			return t.Args[:1]
 		}
 	}

@@ -39,7 +39,9 @@ func (m *Module) IsEphemeral(e Expression) bool { return m.originOf(e, nil)&from
 // any variable, and a provider on what a data source reads.
 func (m *Module) MayBeSensitive(e Expression) bool {
 	return m.originOf(e, nil)&(fromSensitive|fromData) != 0 ||
-		!m.IsDeployed && slices.ContainsFunc(m.directDependencies(e), func(b *config.Block) bool { return b.Type == "variable" })
+		!m.IsDeployed && slices.ContainsFunc(m.directDependencies(e), func(b *config.Block) bool {
+			return b.Type == "variable"
+		})
 }
 
 // originOf says what the part of a value at a path is made from, whoever calls the module.
@@ -146,7 +148,8 @@ func (t tracer) traceCall(call *hclsyntax.FunctionCallExpr, path []string) origi
 	case name == "keys":
 		return t.traceEach(call.Args, []string{anyKey}) &^ fromPosition
 	case name == "flatten":
-		return t.traceEach(call.Args, slices.Concat(slices.Repeat([]string{anyElement}, nestingOf(t.Module, call.Args)), path))
+		return t.traceEach(call.Args,
+			slices.Concat(slices.Repeat([]string{anyElement}, nestingOf(t.Module, call.Args)), path))
 	case name == "try" || name == "coalesce" || slices.Contains(keepingFunctions, name):
 		return t.traceEach(call.Args, path)
 	}

@@ -126,18 +126,22 @@ func (m *Module) isPlainText(list Expression) bool {
 	for _, b := range m.directDependencies(list) {
 		f := m.follower()
 		f.fromReferences(ToVariable, b.Address, cargo{flow: flow{role: names}})
-		if b.Type != "variable" || !isFlat(m.VariableType(b.Address)) || secretName.MatchString(b.Address) || !isPlain(list, *f.flows) {
+		if b.Type != "variable" || !isFlat(m.VariableType(b.Address)) ||
+			secretName.MatchString(b.Address) || !isPlain(list, *f.flows) {
 			return false
 		}
 	}
 	constant := m.Constant(list)
-	return !m.isUnmasked(list) && isPlain(list, m.flowsFrom(Column{List: list})) && (!constant.IsWhollyKnown() || isFlat(constant.Type()))
+	return !m.isUnmasked(list) && isPlain(list, m.flowsFrom(Column{List: list})) &&
+		(!constant.IsWhollyKnown() || isFlat(constant.Type()))
 }
 
 // isFlat reports whether a type is a string, number or bool, or a collection of them.
 func isFlat(t cty.Type) bool {
 	if t.IsTupleType() {
-		return t.Length() > 0 && !slices.ContainsFunc(t.TupleElementTypes(), func(t cty.Type) bool { return !t.IsPrimitiveType() })
+		return t.Length() > 0 && !slices.ContainsFunc(t.TupleElementTypes(), func(t cty.Type) bool {
+			return !t.IsPrimitiveType()
+		})
 	}
 	return t.IsPrimitiveType() || t.IsCollectionType() && t.ElementType().IsPrimitiveType()
 }

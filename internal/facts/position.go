@@ -45,10 +45,13 @@ func (m *Module) PositionUses(known func(Expression) bool) (uses []PositionUse) 
 				if at := slices.Index(steps, "positions"); at >= 0 {
 					follow(site, cargo{within: append(steps[:at+1], anyElement)}, m.checkedBy(b), m.isInItemsOf(b))
 				}
-			} else if arguments, ok := config.CallTo(site.Parent(0), "index"); ok && site.Kind == ToInstance && arguments[0] != site.ScopeTraversalExpr {
+			} else if arguments, ok := config.CallTo(site.Parent(0), "index"); ok &&
+				site.Kind == ToInstance && arguments[0] != site.ScopeTraversalExpr {
 				// A list written in place is a fixed table, not a list of items.
 				if _, isTable := arguments[0].(*hclsyntax.TupleConsExpr); !isTable {
-					follow(site, cargo{flow: flow{perInstance: true}}, m.Search().orderOf(arguments[0]), func(cargo, Expression) bool { return false })
+					follow(site, cargo{flow: flow{perInstance: true}}, m.Search().orderOf(arguments[0]), func(cargo, Expression) bool {
+						return false
+					})
 				}
 			} else if list := m.listOfPosition(site); list != nil {
 				// A loop may join two lists entry by entry, as zipmap does.
@@ -61,7 +64,8 @@ func (m *Module) PositionUses(known func(Expression) bool) (uses []PositionUse) 
 	seen := map[[2]string]bool{}
 	for _, fl := range flows {
 		name := [2]string{fl.block.Address, fl.argument}
-		isKeyed := fl.block.Argument("for_each") != nil && m.MemberFor(fl.block) == nil && !strings.HasPrefix(fl.block.Address, "keyed_")
+		isKeyed := fl.block.Argument("for_each") != nil &&
+			m.MemberFor(fl.block) == nil && !strings.HasPrefix(fl.block.Address, "keyed_")
 		if isKeyed && fl.perInstance && !seen[name] {
 			uses, seen[name] = append(uses, PositionUse{fl.block, fl.argument, fl.at, fl.picksFrom}), true
 		}
@@ -76,7 +80,8 @@ func (m *Module) listOfPosition(site Site) Expression {
 		if name, list := m.PositionIn(loop); name == site.Name {
 			return list
 		}
-	} else if b := m.BlockAround(site); b != nil && b.Type == "data" && site.Kind == ToInstance && site.Name == "count.index" {
+	} else if b := m.BlockAround(site); b != nil && b.Type == "data" &&
+		site.Kind == ToInstance && site.Name == "count.index" {
 		return m.Search().ListCounted(b.Argument("count"))
 	}
 	return nil

@@ -65,7 +65,8 @@ func (s Search) splitRepetition(e Expression) repetition {
 	on := func(r repetition, conditions ...string) repetition {
 		// In "length(L) > 0 ? length(L) : 0" the condition changes nothing.
 		size := s.Bare(r.size)
-		r.Conditions = append(r.Conditions, slices.DeleteFunc(conditions, func(c string) bool { return c == size+">0" || c == size+"!=0" })...)
+		r.Conditions = append(r.Conditions,
+			slices.DeleteFunc(conditions, func(c string) bool { return c == size+">0" || c == size+"!=0" })...)
 		return r
 	}
 	if condition, whenOn, negated, ok := Switch(e); ok {
@@ -152,7 +153,9 @@ func (s Search) indexKeyed(e Expression) *IndexKeyed {
 		return &IndexKeyed{List: list, HoldsItems: IsNamed(loop.ValVar)(Unwrap(loop.ValExpr))}
 	}
 	collection, index, ok := SplitLookup(Unwrap(loop.ValExpr))
-	return &IndexKeyed{List: list, HoldsItems: ok && IsNamed(loop.ValVar)(index) && s.Canonical(collection) == s.Canonical(list)}
+	return &IndexKeyed{
+		List: list, HoldsItems: ok && IsNamed(loop.ValVar)(index) && s.Canonical(collection) == s.Canonical(list),
+	}
 }
 
 // keyedByPosition returns the list that a for expression goes through, if it leaves

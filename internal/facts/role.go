@@ -36,12 +36,14 @@ func oneOf(words string) *regexp.Regexp {
 }
 
 var (
-	namingArgument    = oneOf("name name_prefix user_?name user_principal_name login email hostname identifier slug filename")
+	namingArgument = oneOf(
+		"name name_prefix user_?name user_principal_name login email hostname identifier slug filename")
 	replacingArgument = oneOf("triggers triggers_replace keepers rule_number cidr_block address_prefix(es)?")
 	attachingArgument = oneOf(`\w+_(id|arn|name) (\w+_)?(port|cidr_blocks?) protocol self type ` +
 		"user group role member bucket project repository branch region subnetwork url")
 	settingArgument = oneOf(`\w*(image|ami|kms|key|sku|zone|template|display|friendly|full|first|last|given|family)_\w+`)
-	secretName      = regexp.MustCompile(`(?i)(pass(word|wd|phrase)|secret|token|credential|(private|api|access|license)_?key|_code)s?$`)
+	secretName      = regexp.MustCompile(
+		`(?i)(pass(word|wd|phrase)|secret|token|credential|(private|api|access|license)_?key|_code)s?$`)
 )
 
 // roleOf takes the nested blocks that an argument is in, the outermost first.

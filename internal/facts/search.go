@@ -74,4 +74,5 @@ func (s Search) BuiltFrom(e Expression, test func(Expression) bool) bool {
 	})
 }
 
-const textFunctions = "tostring tonumber format formatdate timeadd join lower upper replace substr trimspace md5 sha1 sha256 floor ceil sum"
+const textFunctions = "tostring tonumber format formatdate timeadd join lower upper replace substr trimspace md5 " +
+	"sha1 sha256 floor ceil sum"

@@ -29,7 +29,8 @@ func (f *Family) split() []*Family {
 }
 
 func (f *Family) divide(test func(*Member) bool) (with, without *Family) {
-	with, without = &Family{Module: f.Module, Size: f.Size, List: f.List}, &Family{Module: f.Module, Size: f.Size, List: f.List}
+	with = &Family{Module: f.Module, Size: f.Size, List: f.List}
+	without = &Family{Module: f.Module, Size: f.Size, List: f.List}
 	for _, member := range f.Members {
 		if test(member) {
 			with.Members = append(with.Members, member)

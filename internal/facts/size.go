@@ -14,7 +14,9 @@ import (
 // blocks whose instances stand for distinct items, or a fleet that was asked for.
 func (f *Family) withItems() []*Family {
 	families := f.withDistinctItems()
-	isAsked := slices.ContainsFunc(f.Members, func(member *Member) bool { return slices.Contains(f.Module.scope.Fleets, member.Block) })
+	isAsked := slices.ContainsFunc(f.Members, func(member *Member) bool {
+		return slices.Contains(f.Module.scope.Fleets, member.Block)
+	})
 	if families != nil || !isAsked || isNumber(f.Size, 1) {
 		return families
 	}
@@ -63,7 +65,8 @@ func (f *Family) listStoodFor() (list Expression) {
 			// A list that element goes round is no pool if the count is named after it, as
 			// subnet_count is after subnets.
 			names := PlainNames(l.Collection)
-			named := len(number) > 1 && len(names) > 1 && strings.Contains(number[len(number)-1], strings.TrimSuffix(names[len(names)-1], "s"))
+			named := len(number) > 1 && len(names) > 1 &&
+				strings.Contains(number[len(number)-1], strings.TrimSuffix(names[len(names)-1], "s"))
 			if !l.IsPlain() || l.Wraps() && !named || l.isOptional() || m.Search().isMadeFromFixedCount(l.Collection) ||
 				!m.standsAlone(l.Collection, l.Site) || m.hasIndex(l.Collection) {
 				continue
@@ -145,7 +148,8 @@ func (s Search) listsCounted(size Expression) (lists []Expression) {
 			lists = append(lists, arguments[0])
 		}
 		// min(1, n) is a switch.
-		if IsCallTo(e, "min") && slices.ContainsFunc(operands, func(operand Expression) bool { return isNumber(operand, 1) }) {
+		if IsCallTo(e, "min") && slices.ContainsFunc(operands,
+			func(operand Expression) bool { return isNumber(operand, 1) }) {
 			return false
 		}
 		for _, operand := range operands {

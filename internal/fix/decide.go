@@ -58,7 +58,9 @@ func (f Fix) decide(seen observation) choices {
 func (seen observation) isEdited(c choice) bool {
 	deployed, fixed := seen.deployed(c.Family), c.FixedSize()
 	return deployed.shifted || deployed.shrunk ||
-		fixed >= 0 && slices.ContainsFunc(slices.Collect(maps.Values(c.Existing)), func(size int) bool { return size > fixed })
+		fixed >= 0 && slices.ContainsFunc(slices.Collect(maps.Values(c.Existing)), func(size int) bool {
+			return size > fixed
+		})
 }
 
 // whyNoNames rules names out where it can do so without the list's value.
@@ -108,15 +110,18 @@ func whyNotByItself(d decision.Decision) string {
 	case slices.ContainsFunc(r.Items, facts.Column.HasSecrets):
 		return "what names its items may be secret, and a key would show it"
 	case r.IsAnonymous || paths == nil:
-		return "nothing in its items names an object, so any edit would look like a new item. To choose a key anyway, pass " + flag + "PATH"
+		return "nothing in its items names an object, so any edit would look like a new item. To choose a key anyway, pass " +
+			flag + "PATH"
 	case paths[0] == "" || slices.ContainsFunc(r.Items[0].Parts, func(p facts.Part) bool { return p.IsOptional }):
 		return chooseAKey(d)
 	}
-	return "an edit to " + message.Alternatives(paths) + " would then make a new item. To accept that, pass " + flag + strings.Join(paths, ",")
+	return "an edit to " + message.Alternatives(paths) +
+		" would then make a new item. To accept that, pass " + flag + strings.Join(paths, ",")
 }
 
 func chooseAKey(d decision.Decision) string {
-	return "no one attribute of its items names an object. To choose a key, pass --key " + d.Address(d.Members[0]) + "=PATH"
+	return "no one attribute of its items names an object. To choose a key, pass --key " +
+		d.Address(d.Members[0]) + "=PATH"
 }
 
 // withNumbers refuses a family whose list was edited since it was applied.
@@ -131,5 +136,6 @@ func (seen observation) withNumbers(c choice, why string) choice {
 	if why != "" {
 		why = ". It cannot have names, because " + why
 	}
-	return refused(c, "its list was edited since it was applied, and numbers cannot tell which item was removed. "+undoTheEdit+why)
+	return refused(c,
+		"its list was edited since it was applied, and numbers cannot tell which item was removed. "+undoTheEdit+why)
 }

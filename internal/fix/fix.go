@@ -106,7 +106,8 @@ func (f Fix) rewrite(ctx context.Context, decided choices, seen observation, fou
 		for _, r := range seen.roots {
 			roots = append(roots, seen.plans[r].withMoves(decided.in(r), found[r]))
 		}
-		result, err := rewrite.Rewrite(roots, rewrite.Options{UpTo: f.UpTo, Out: f.Out, ProvidersAreGenerated: seen.mayGenerateProviders()})
+		result, err := rewrite.Rewrite(roots,
+			rewrite.Options{UpTo: f.UpTo, Out: f.Out, ProvidersAreGenerated: seen.mayGenerateProviders()})
 		return draft{Result: result, seen: seen, choices: decided, evidence: found}, err
 	})
 }

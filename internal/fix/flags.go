@@ -63,9 +63,11 @@ func (s survey) familiesNamed(flag string, at address.Address, problems *message
 	switch {
 	case found != nil:
 	case isDeclared:
-		problems.Add(fmt.Sprintf("%s names %s, whose instances do not stand for a list's items.", flag, at), "Leave the flag out, or name another block.")
+		problems.Add(fmt.Sprintf("%s names %s, whose instances do not stand for a list's items.", flag, at),
+			"Leave the flag out, or name another block.")
 	default:
-		problems.Add(fmt.Sprintf("%s names %s, which is not in the configuration.%s", flag, at, message.DidYouMean(at.String(), names)),
+		problems.Add(fmt.Sprintf("%s names %s, which is not in the configuration.%s",
+			flag, at, message.DidYouMean(at.String(), names)),
 			"Give a block's address from the root module, such as module.network.aws_subnet.this.")
 	}
 	return found

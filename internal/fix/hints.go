@@ -42,7 +42,8 @@ func (seen observation) hintsFor(d decision.Decision) facts.Hints {
 	hints.Pools = slices.Clone(hints.Pools)
 	var probes []probe
 	for _, r := range seen.roots {
-		hints.Masked, probes = append(hints.Masked, seen.plans[r].masked[d.Module]...), append(probes, seen.plans[r].probes[d.ID()]...)
+		hints.Masked = append(hints.Masked, seen.plans[r].masked[d.Module]...)
+		probes = append(probes, seen.plans[r].probes[d.ID()]...)
 	}
 	for _, p := range probes {
 		for i, length := range p.Lengths {

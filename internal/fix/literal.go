@@ -41,7 +41,8 @@ func (f Fix) literalNaming(d decision.Decision, s survey) (naming decision.Namin
 		}
 		key, hasNumber, ok := keyOf(item, r.Items[0].Parts)
 		// A key that is a number could be one that an instance has now.
-		isTaken := hasDigitsOnly(key) && slices.ContainsFunc(d.Members, func(member *facts.Member) bool { return !member.HasCount() })
+		isTaken := hasDigitsOnly(key) &&
+			slices.ContainsFunc(d.Members, func(member *facts.Member) bool { return !member.HasCount() })
 		if !ok || seen[key] || isTaken {
 			return naming, false
 		}

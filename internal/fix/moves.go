@@ -67,7 +67,8 @@ func (f Fix) findEvidence(ctx context.Context, decided choices, seen observation
 	}
 	return f.findEvidence(ctx, decided.revised(func(c choice) choice {
 		if inDoubt[c.ID()] {
-			return refused(c, "its list was edited since it was applied, and nothing in the plan shows which item each instance is. "+undoTheEdit)
+			return refused(c,
+				"its list was edited since it was applied, and nothing in the plan shows which item each instance is. "+undoTheEdit)
 		}
 		return c
 	}), seen)

@@ -19,7 +19,8 @@ import (
 )
 
 // plainNames are the attributes that are plainly a name, the best first.
-var plainNames = []string{"name", "username", "user_name", "login", "email", "hostname", "identifier", "slug", "bucket", "domain", "title"}
+var plainNames = []string{"name", "username", "user_name", "login",
+	"email", "hostname", "identifier", "slug", "bucket", "domain", "title"}
 
 // withNames gives a family its names, from the value that its list has in each instance of
 // its module. If it cannot, it returns why. With mayGuess, an attribute that looks like a
@@ -46,7 +47,8 @@ func (seen observation) withNames(c choice, mayGuess bool) (_ choice, whyNot str
 	for _, r := range roots {
 		p := seen.plans[r]
 		deployed := p.deployed[c.ID()]
-		c.keys[r], c.edited[r] = map[string][]string{}, c.Numbering == nil && (deployed.shifted || deployed.shrunk || deployed.grown)
+		c.keys[r], c.edited[r] = map[string][]string{}, c.Numbering == nil &&
+			(deployed.shifted || deployed.shrunk || deployed.grown)
 		for _, probe := range p.probes[c.ID()] {
 			names, why := namesIn(probe, c.Paths, p.probed.Secrets, c.Hints.Key != nil, c.IsMap())
 			if why != "" {
@@ -56,7 +58,8 @@ func (seen observation) withNames(c choice, mayGuess bool) (_ choice, whyNot str
 				names = byNumber(names, p.plan, probe.Address.Module(), c.Numbering.Counts[0].Labels[1])
 			}
 			c.keys[r][probe.Address.Module().String()] = names
-			c.HasSecrets = c.HasSecrets || slices.ContainsFunc(probe.Sensitive, func(path string) bool { return plan.IsUnder(path, "input.items") })
+			c.HasSecrets = c.HasSecrets ||
+				slices.ContainsFunc(probe.Sensitive, func(path string) bool { return plan.IsUnder(path, "input.items") })
 			c.HasNumbers = c.HasNumbers || hasNumber(probe.Items[0], c.Paths)
 		}
 	}
@@ -146,7 +149,9 @@ func pathsOrWhole(paths []string) [][]string {
 
 // namesIn returns the keys that keyed_set would give a probe's items, or why they cannot
 // be used. The reason quotes no value that is not part of a key.
-func namesIn(probe probe, paths []string, secrets *plan.Secrets, allowNumbers, areMapKeys bool) (names []string, whyNot string) {
+func namesIn(
+	probe probe, paths []string, secrets *plan.Secrets, allowNumbers, areMapKeys bool,
+) (names []string, whyNot string) {
 	var items []cty.Value
 	for i, item := range probe.Items {
 		var parts []cty.Value

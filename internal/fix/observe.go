@@ -36,8 +36,10 @@ type planned struct {
 func (f Fix) observe(ctx context.Context, s survey) (observation, error) {
 	seen := observation{s, map[*root]planned{}}
 	for _, r := range s.roots {
-		if m := r.tree.Modules[0]; len(r.states.Instances) == 0 && slices.ContainsFunc(m.Calls, func(call *config.Call) bool { return call.Parent != nil }) {
-			return seen, message.Error(message.Visible(r.Dir)+" is no root: it has no state, and another of the folders calls it.",
+		if m := r.tree.Modules[0]; len(r.states.Instances) == 0 &&
+			slices.ContainsFunc(m.Calls, func(call *config.Call) bool { return call.Parent != nil }) {
+			return seen, message.Error(
+				message.Visible(r.Dir)+" is no root: it has no state, and another of the folders calls it.",
 				"Leave it out. It is rewritten with its callers.")
 		}
 	}
@@ -48,8 +50,9 @@ func (f Fix) observe(ctx context.Context, s survey) (observation, error) {
 			err = fmt.Errorf("This folder is not initialised, so no file was changed. "+
 				"Run init first, or use --no-plan for a module with no state.\n\n%w", err)
 		case errors.Is(err, tfcli.ErrFailed):
-			err = fmt.Errorf("The configuration does not plan as it is, so no file was changed. Arguments for plan go after --. "+
-				"For a module with no state or credentials, use --no-plan.\n\n%w", err)
+			err = fmt.Errorf(
+				"The configuration does not plan as it is, so no file was changed. Arguments for plan go after --. "+
+					"For a module with no state or credentials, use --no-plan.\n\n%w", err)
 		case err == nil && p.Partial:
 			err = message.Error("The plan is partial, as with -target, so it could not prove that nothing else changes.",
 				"Run fix without -target or -exclude. To convert only some blocks, use --only.")

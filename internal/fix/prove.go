@@ -54,7 +54,9 @@ func (f Fix) writeAndTest(ctx context.Context, d draft, try test) (draft, error)
 	return d, nil
 }
 
-func writeAndTry(ctx context.Context, transaction *edit.Transaction, d draft, try test) (findings match.Report, all []proof.Violation, _ error) {
+func writeAndTry(
+	ctx context.Context, transaction *edit.Transaction, d draft, try test,
+) (findings match.Report, all []proof.Violation, _ error) {
 	if err := transaction.Write(d.Changes...); err != nil {
 		return nil, nil, err
 	}
@@ -76,7 +78,9 @@ func writeAndTry(ctx context.Context, transaction *edit.Transaction, d draft, tr
 
 // blame returns the families at fault, each with its violation. Where no violation points
 // at just one, it halves the suspects until it has the first whose conversion fails.
-func (f Fix) blame(ctx context.Context, d draft, violations []proof.Violation, try test) (map[facts.FamilyID]proof.Violation, error) {
+func (f Fix) blame(
+	ctx context.Context, d draft, violations []proof.Violation, try test,
+) (map[facts.FamilyID]proof.Violation, error) {
 	blamed, unrelated := map[facts.FamilyID]proof.Violation{}, message.Problems{}
 	for _, v := range slices.Backward(violations) {
 		if len(v.Families) == 0 {
@@ -124,7 +128,9 @@ func (f Fix) blame(ctx context.Context, d draft, violations []proof.Violation, t
 }
 
 // prove compares a plan of the rewritten code with the first.
-func (Fix) prove(ctx context.Context, transaction *edit.Transaction, d draft, r *root) (match.Report, []proof.Violation, error) {
+func (Fix) prove(
+	ctx context.Context, transaction *edit.Transaction, d draft, r *root,
+) (match.Report, []proof.Violation, error) {
 	if err := install(ctx, transaction, r.Stack, d.needsProvider(r)); errors.Is(err, tfcli.ErrFailed) {
 		return nil, nil, fmt.Errorf("The provider keyedtf/keyed could not be installed, so every file is left as it was. "+
 			"Install it first, or use --plain.\n\n%w", err)

@@ -29,13 +29,15 @@ func (d draft) remarks() (remarks []Remark) {
 		rewritten := facts.Of(after)
 		for _, finding := range lint.FollowingPosition(after) {
 			if rewritten.MemberFor(after.Block(finding.Block)) == nil {
-				remarks = append(remarks, Remark{message.Visible(finding.File), finding.Line, strings.TrimSuffix(finding.Message, ".")})
+				remarks = append(remarks,
+					Remark{message.Visible(finding.File), finding.Line, strings.TrimSuffix(finding.Message, ".")})
 			}
 		}
 		for _, file := range after.Files {
 			for _, site := range rewritten.Sites(file.Body) {
 				if member := m.MemberFor(m.Target(site.Ref)); member != nil && site.IsFixedTrigger() && converted[member.Family] {
-					text := "replace_triggered_by now names one key of " + member.Address + ", so correct it before you delete that item"
+					text := "replace_triggered_by now names one key of " +
+						member.Address + ", so correct it before you delete that item"
 					remarks = append(remarks, Remark{message.Visible(file.Path), site.SrcRange.Start.Line, text})
 				}
 			}

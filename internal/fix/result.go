@@ -80,8 +80,9 @@ func blocksOf(f *facts.Family) []string {
 
 func (f Fix) result(d draft) (result Result, err error) {
 	result = Result{
-		Converted: []ConvertedFamily{}, Left: d.unfollowed(len(f.Only) == 0), FollowsPosition: append([]Remark{}, d.remarks()...),
-		Notes: append([]string{}, d.Notes...), Files: []string{}, Written: len(d.Changes) > 0 && !f.DryRun,
+		Converted: []ConvertedFamily{}, Left: d.unfollowed(len(f.Only) == 0),
+		FollowsPosition: append([]Remark{}, d.remarks()...),
+		Notes:           append([]string{}, d.Notes...), Files: []string{}, Written: len(d.Changes) > 0 && !f.DryRun,
 		UsesProvider: slices.ContainsFunc(d.seen.roots, d.needsProvider), Collections: append(match.Report{}, d.findings...),
 	}
 	for _, c := range d.choices {
@@ -98,7 +99,8 @@ func (f Fix) result(d draft) (result Result, err error) {
 		result.Files = append(result.Files, message.Visible(change.Path))
 	}
 	for _, path := range d.StateFiles {
-		result.StateFiles, result.StateFile = append(result.StateFiles, message.Visible(path)), cmp.Or(result.StateFile, message.Visible(path))
+		result.StateFiles, result.StateFile = append(result.StateFiles,
+			message.Visible(path)), cmp.Or(result.StateFile, message.Visible(path))
 	}
 	result.Proven, result.Clean = result.Written && !f.NoPlan, len(result.Left)+len(d.findings) == 0
 	result.WhyNotValidated, result.Validated = d.whyNotValidated, result.Written && f.NoPlan && d.whyNotValidated == ""
@@ -109,7 +111,8 @@ func (f Fix) result(d draft) (result Result, err error) {
 }
 
 func left(blocks []string, first *config.Block, reason string) LeftFamily {
-	return LeftFamily{blocks, message.Visible(first.File.Path), first.File.Place(first.TypeRange.Start).Line, message.Visible(reason)}
+	return LeftFamily{blocks, message.Visible(first.File.Path),
+		first.File.Place(first.TypeRange.Start).Line, message.Visible(reason)}
 }
 
 // unfollowed lists the module calls that could not be read, if all blocks were asked for.
@@ -118,7 +121,8 @@ func (d draft) unfollowed(wanted bool) []LeftFamily {
 	for i := 0; wanted && i < len(d.seen.roots); i++ {
 		for _, call := range d.seen.roots[i].tree.Unfollowed {
 			all = append(all, left([]string{message.Visible(call.Path.String())}, call.Block,
-				"its source is built from a variable, so the blocks inside it were not read. Run init first, or run fix --no-plan in that module's folder"))
+				"its source is built from a variable, so the blocks inside it were not read. "+
+					"Run init first, or run fix --no-plan in that module's folder"))
 		}
 	}
 	return all

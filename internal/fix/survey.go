@@ -55,7 +55,8 @@ func (s survey) rootsOf(f *facts.Family) []*root {
 func (f Fix) locate(ctx context.Context) (stacks []stack.Stack, err error) {
 	for _, s := range f.Stacks {
 		if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
-			return nil, message.Error(message.Visible(s.Dir)+" is not a folder.", "Give the folders of root modules. Arguments for plan go after --.")
+			return nil, message.Error(message.Visible(s.Dir)+" is not a folder.",
+				"Give the folders of root modules. Arguments for plan go after --.")
 		}
 		if s.Missing != nil && !f.NoPlan {
 			return nil, s.Missing
@@ -83,7 +84,8 @@ func (f Fix) survey(ctx context.Context) (s survey, err error) {
 		if errors.Is(err, tfcli.ErrInterrupted) {
 			return s, err
 		}
-		s.roots = append(s.roots, &root{Stack: f.Stacks[i], states: states, isUnread: err != nil, modules: map[*facts.Module]bool{}})
+		s.roots = append(s.roots,
+			&root{Stack: f.Stacks[i], states: states, isUnread: err != nil, modules: map[*facts.Module]bool{}})
 		if len(states.Instances) > 0 && s.repository.OtherUser(source.Root().Dir, s.isKnown) == "" {
 			scope.Deployed = append(scope.Deployed, source)
 		}
@@ -155,7 +157,8 @@ func (f Fix) load(dialect config.Dialect) ([]*config.Tree, error) {
 	seen := map[*config.Module]bool{}
 	for i, source := range sources {
 		if dir := cmp.Or(roots[i].Source, roots[i].Dir); len(source.Root().Files) == 0 && dir == "." {
-			problems.Add("There is no configuration in this folder.", "Run fix in the folder of a module, or give the folders of root modules.")
+			problems.Add("There is no configuration in this folder.",
+				"Run fix in the folder of a module, or give the folders of root modules.")
 		} else if len(source.Root().Files) == 0 {
 			problems.Add("There is no configuration in "+message.Visible(dir)+".", "Give the folders of root modules.")
 		}

@@ -50,14 +50,17 @@ func (s survey) mayGenerateProviders() bool { return s.repository.GeneratesProvi
 func (s survey) otherUsers(f *facts.Family) string {
 	dir := f.Module.Dir
 	if !paths.IsIn(s.repository.Top, dir) {
-		return "its module is outside this folder, and may have other callers. For names, run fix from a folder that holds it, and give every root"
+		return "its module is outside this folder, and may have other callers. " +
+			"For names, run fix from a folder that holds it, and give every root"
 	}
 	if other := s.repository.OtherUser(dir, s.isKnown); other != "" {
 		return other + " uses its module too. For names, give fix that folder as well"
 	}
 	for _, r := range s.rootsOf(f) {
 		fromTop, _ := filepath.Rel(paths.Real(s.repository.Top), paths.Real(r.Dir)) // Both are absolute.
-		isExample := slices.ContainsFunc(strings.Split(filepath.ToSlash(fromTop), "/"), func(name string) bool { return name == "examples" || name == "example" })
+		isExample := slices.ContainsFunc(strings.Split(filepath.ToSlash(fromTop), "/"), func(name string) bool {
+			return name == "examples" || name == "example"
+		})
 		if dir != r.tree.Root().Dir && !paths.IsIn(r.Dir, dir) && (isExample || paths.IsIn(dir, r.Dir)) {
 			return r.Dir + " looks like an example of its module, which would then have callers elsewhere"
 		}
@@ -114,7 +117,9 @@ func severalStates(r *root) string {
 		return ""
 	}
 	// These say where the state is, for one backend or another.
-	places := map[string][]string{"s3": {"bucket", "key"}, "gcs": {"bucket", "prefix"}, "azurerm": {"storage_account_name", "key"}}
+	places := map[string][]string{
+		"s3": {"bucket", "key"}, "gcs": {"bucket", "prefix"}, "azurerm": {"storage_account_name", "key"},
+	}
 	isMissing := func(name string) bool {
 		return b.Body.Attributes[name] == nil || config.LiteralString(b.Body.Attributes[name].Expr) == ""
 	}
@@ -134,7 +139,8 @@ func sizesIn(r *root) map[*facts.Member]int {
 	for _, at := range r.states.Instances {
 		for depth, step := range at {
 			_, b := r.tree.Find(at[:depth+1])
-			if call := r.tree.CallAround(at[:depth+1]); b == nil && call != nil && slices.ContainsFunc(r.tree.Modules, hasMoves) {
+			if call := r.tree.CallAround(at[:depth+1]); b == nil &&
+				call != nil && slices.ContainsFunc(r.tree.Modules, hasMoves) {
 				return nil
 			}
 			if member := r.tree.MemberAt(at[:depth+1]); member != nil {

@@ -41,7 +41,9 @@ func (f Fix) writeAndValidate(ctx context.Context, d draft) (draft, error) {
 		}
 		validators[r] = s
 	}
-	d, err = f.writeAndTest(ctx, d, func(ctx context.Context, transaction *edit.Transaction, d draft, r *root) (match.Report, []proof.Violation, error) {
+	validate := func(
+		ctx context.Context, transaction *edit.Transaction, d draft, r *root,
+	) (match.Report, []proof.Violation, error) {
 		s, canValidate := validators[r]
 		if !canValidate {
 			return nil, nil, nil
@@ -58,7 +60,8 @@ func (f Fix) writeAndValidate(ctx context.Context, d draft) (draft, error) {
 		}
 		violations, err := d.rejection(r, err)
 		return nil, violations, err
-	})
+	}
+	d, err = f.writeAndTest(ctx, d, validate)
 	d.whyNotValidated = whyNot
 	return d, err
 }

@@ -29,7 +29,8 @@ func (k *keyer) recordAbsence(place, cause string) {
 
 func (k *keyer) reportAbsences() {
 	for _, a := range k.absences {
-		k.problems.Add(fmt.Sprintf("%s %s absent.", message.List(a.places), message.Plural(len(a.places), "is", "are")), a.cause)
+		k.problems.Add(fmt.Sprintf("%s %s absent.", message.List(a.places),
+			message.Plural(len(a.places), "is", "are")), a.cause)
 	}
 }
 
@@ -45,7 +46,8 @@ func explainAbsence(p path, found lookup, siblings []item) string {
 	case guess != "":
 		return strings.TrimSpace(guess) + " " + remedy
 	case p.malformed && strings.ContainsAny(p.source, ".["):
-		return fmt.Sprintf(`No attribute has exactly the name %s, and it is not a valid path. Write a name with punctuation in brackets: "tags[\"a.b/c\"]".`, message.Quote(p.source))
+		return fmt.Sprintf("No attribute has exactly the name %s, and it is not a valid path. "+
+			`Write a name with punctuation in brackets: "tags[\"a.b/c\"]".`, message.Quote(p.source))
 	case len(names) == 0:
 		return remedy
 	case len(found.taken) == 0 && isAllText(found.value):
@@ -58,7 +60,8 @@ func explainAbsence(p path, found lookup, siblings []item) string {
 }
 
 func explainBlocked(place string, found lookup) (fact, remedy string) {
-	fact = fmt.Sprintf("%s is %s, so it has no %s.", place, describe(found.value), strings.TrimPrefix(found.rest[0].String(), "."))
+	fact = fmt.Sprintf("%s is %s, so it has no %s.",
+		place, describe(found.value), strings.TrimPrefix(found.rest[0].String(), "."))
 	switch {
 	case found.value.Type().IsSetType():
 		return fact, "A set has no positions or names. End the path at the set."

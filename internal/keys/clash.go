@@ -72,7 +72,8 @@ func (k *keyer) reportCaseClash(clash []item) {
 		remedy = fmt.Sprintf("They also differ in %s. %s", message.List(message.QuoteAll(others)), remedy)
 	}
 	k.problems.Add(
-		fmt.Sprintf("%s have keys that differ only by case: %s.", message.Count(len(clash), "item"), message.ListUpTo(entries, placesInClash)),
+		fmt.Sprintf("%s have keys that differ only by case: %s.",
+			message.Count(len(clash), "item"), message.ListUpTo(entries, placesInClash)),
 		remedy)
 }
 
@@ -82,7 +83,8 @@ func (k *keyer) reportClash(clash []item, identical bool) {
 		key = "the key " + message.Quote(clash[0].key)
 	}
 	k.problems.Add(
-		fmt.Sprintf("%s have %s: %s.", message.Count(len(clash), "item"), key, message.ListUpTo(placesOf(clash), placesInClash)),
+		fmt.Sprintf("%s have %s: %s.", message.Count(len(clash), "item"),
+			key, message.ListUpTo(placesOf(clash), placesInClash)),
 		k.clashRemedy(clash, identical))
 }
 
@@ -100,11 +102,14 @@ func (k *keyer) clashRemedy(clash []item, identical bool) string {
 	others := k.otherDifferences(clash)
 	switch {
 	case len(others) > 0:
-		return fmt.Sprintf("They differ in %s. %s%s.", message.List(message.QuoteAll(others)), remove, k.widerKey(clash, others))
+		return fmt.Sprintf("They differ in %s. %s%s.",
+			message.List(message.QuoteAll(others)), remove, k.widerKey(clash, others))
 	case identical:
-		return fmt.Sprintf("They are equal in everything that is known so far. %s, or add an attribute that tells them apart to the key.", remove)
+		return fmt.Sprintf("They are equal in everything that is known so far. "+
+			"%s, or add an attribute that tells them apart to the key.", remove)
 	default:
-		return fmt.Sprintf("They are written differently, but only in what this key ignores, such as a value's type or a list's order. %s, or rename it.", remove)
+		return fmt.Sprintf("They are written differently, but only in what this key ignores, "+
+			"such as a value's type or a list's order. %s, or rename it.", remove)
 	}
 }
 
@@ -117,13 +122,16 @@ func (k *keyer) explainFormatClash(clash []item) string {
 	}
 	switch {
 	case k.spec.hash != 0:
-		return fmt.Sprintf("Their parts differ, but the first %d digits of their hashes agree. Rename one, or raise hash, which changes every key.", k.spec.hash)
+		return fmt.Sprintf("Their parts differ, but the first %d digits of their hashes agree. "+
+			"Rename one, or raise hash, which changes every key.", k.spec.hash)
 	case k.spec.escape:
 		return "A list of one element is written like that element alone. Remove one, or set hash."
 	case len(clash[0].parts) == 1 && len(clash[1].parts) == 1:
-		return "Their parts differ, but a list is written as its elements joined with commas, so they read the same. Set escape = true."
+		return "Their parts differ, but a list is written as its elements joined with commas, so they read the same. " +
+			"Set escape = true."
 	default:
-		return fmt.Sprintf("Their parts differ, but run together when joined with the separator %s. Set escape = true, or choose a separator that no part contains.",
+		return fmt.Sprintf("Their parts differ, but run together when joined with the separator %s. "+
+			"Set escape = true, or choose a separator that no part contains.",
 			message.Quote(k.spec.separator))
 	}
 }

@@ -75,7 +75,8 @@ func (k *keyer) elements(v cty.Value, place string) []item {
 		return nil
 	case v.LengthInt() > limit.Items:
 		k.problems.Add(
-			fmt.Sprintf("%s has %s items, over the limit of %s.", place, message.Number(v.LengthInt()), message.Number(limit.Items)),
+			fmt.Sprintf("%s has %s items, over the limit of %s.",
+				place, message.Number(v.LengthInt()), message.Number(limit.Items)),
 			"Split the collection.")
 		return nil
 	}

@@ -55,7 +55,8 @@ func ExpandKeys(arguments []cty.Value) (cty.Value, error) {
 func expandRows(arguments []cty.Value, withItems bool) (rows []row, levels []*level, known bool, err error) {
 	var report argumentProblems
 	if len(arguments) > limit.Depth {
-		report.Add(fmt.Sprintf("There are %d levels, over the limit of %d.", len(arguments), limit.Depth), "Use fewer levels.")
+		report.Add(fmt.Sprintf("There are %d levels, over the limit of %d.", len(arguments), limit.Depth),
+			"Use fewer levels.")
 		return nil, nil, false, report.err()
 	}
 	known = true
@@ -141,7 +142,8 @@ func (l *level) populate(problems *message.Problems) bool {
 	} else if len(misses) > 0 {
 		missed := misses[len(misses)-1].found
 		problems.Add(
-			fmt.Sprintf("No %s has %s.%s", l.parent.name, message.Quote(l.source), message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
+			fmt.Sprintf("No %s has %s.%s", l.parent.name, message.Quote(l.source),
+				message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
 			fmt.Sprintf("Correct from. If there really are none, give one %s an empty list there.", l.parent.name))
 	}
 	return known

@@ -35,7 +35,9 @@ func checkSize(rows []row, levels []*level, problems *message.Problems) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(byAttribute)) {
 			if total += byAttribute[name]; byAttribute[name] > most {
-				most, remedy = byAttribute[name], fmt.Sprintf("Add omit = [%s] to the level %s, which saves %s.", message.Quote(name), message.Quote(l.name), message.Number(int(byAttribute[name])))
+				most = byAttribute[name]
+				remedy = fmt.Sprintf("Add omit = [%s] to the level %s, which saves %s.",
+					message.Quote(name), message.Quote(l.name), message.Number(int(byAttribute[name])))
 			}
 		}
 	}
@@ -43,7 +45,8 @@ func checkSize(rows []row, levels []*level, problems *message.Problems) {
 		if 2*most < total-limit.ExpandedValues || remedy == "" {
 			remedy += " Use omit for whatever else the rows do not need, or split the collection."
 		}
-		problems.Add(fmt.Sprintf("The rows would hold %s values, over the limit of %s.", message.Number(int(total)), message.Number(limit.ExpandedValues)), remedy)
+		problems.Add(fmt.Sprintf("The rows would hold %s values, over the limit of %s.",
+			message.Number(int(total)), message.Number(limit.ExpandedValues)), remedy)
 	}
 }
 

@@ -39,9 +39,12 @@ func (l *level) reportTypos(misses []miss, problems *message.Problems) {
 		wanted := m.found.rest[0].name
 		for _, name := range memberNames(m.found.value) {
 			v, _ := member(m.found.value, name)
-			if holdsMany := !v.IsNull() && (isGroup(v.Type()) || isRecord(v.Type())); holdsMany && !beside[name] && isTypo(name, wanted, uses[name] == 1) {
-				problems.Add(fmt.Sprintf("%s has %s, where the others have %s.", m.place, message.Quote(name), message.Quote(wanted)),
-					fmt.Sprintf("Correct it. If it is something else, give that %s an empty %s as well.", l.parent.name, message.Quote(wanted)))
+			if holdsMany := !v.IsNull() && (isGroup(v.Type()) || isRecord(v.Type())); holdsMany &&
+				!beside[name] && isTypo(name, wanted, uses[name] == 1) {
+				problems.Add(fmt.Sprintf("%s has %s, where the others have %s.",
+					m.place, message.Quote(name), message.Quote(wanted)),
+					fmt.Sprintf("Correct it. If it is something else, give that %s an empty %s as well.",
+						l.parent.name, message.Quote(wanted)))
 			}
 		}
 	}
@@ -62,6 +65,7 @@ func isTypo(name, wanted string, isRare bool) bool {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	ends := []string{string(a), string(b)}
-	return len(a)+len(b) <= 1 || len(a) == 1 && len(b) == 1 && isRare || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] ||
+	return len(a)+len(b) <= 1 || len(a) == 1 && len(b) == 1 && isRare ||
+		len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0] ||
 		slices.Contains(ends, "") && slices.Contains(ends, "es") || slices.Contains(ends, "y") && slices.Contains(ends, "ies")
 }

@@ -49,7 +49,8 @@ func (k *keyer) format(it *item, parts []part) (string, bool) {
 	commaOnly := strings.Trim(k.spec.separator, escapeAlphabet+listJoiner) == ""
 	if commaOnly && slices.ContainsFunc(parts, func(p part) bool { return len(p.members) > 1 }) {
 		k.problems.Add(
-			fmt.Sprintf("The key of %s holds a list, whose commas escape cannot tell from the separator %s.", it.place(), message.Quote(k.spec.separator)),
+			fmt.Sprintf("The key of %s holds a list, whose commas escape cannot tell from the separator %s.",
+				it.place(), message.Quote(k.spec.separator)),
 			"Choose another separator, or set hash.")
 		return "", false
 	}

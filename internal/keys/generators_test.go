@@ -75,7 +75,8 @@ var goodItem = rapid.Custom(func(t *rapid.T) cty.Value {
 
 var goodSpec = rapid.Custom(func(t *rapid.T) cty.Value {
 	options := attributes{
-		"key":          rapid.SampledFrom([]cty.Value{strs("a"), strs("a", "b"), strs("c", "a"), strs("c[0]", "d")}).Draw(t, "key"),
+		"key": rapid.SampledFrom([]cty.Value{strs("a"), strs("a", "b"), strs("c", "a"), strs("c[0]", "d")}).Draw(t,
+			"key"),
 		"separator":    cty.StringVal(rapid.SampledFrom([]string{"/", "-", "::"}).Draw(t, "separator")),
 		"escape":       cty.BoolVal(rapid.Bool().Draw(t, "escape")),
 		"if_null":      cty.StringVal("none"),

@@ -152,7 +152,8 @@ func (k *keyer) accepts(it *item, key string) bool {
 	}
 	if pattern := k.spec.pattern; pattern != nil && !slices.Equal(pattern.FindStringIndex(key), []int{0, len(key)}) {
 		k.problems.Add(
-			fmt.Sprintf("%s has the key %s, which does not match the pattern %s.", it.place(), message.Quote(key), message.Quote(pattern.String())),
+			fmt.Sprintf("%s has the key %s, which does not match the pattern %s.",
+				it.place(), message.Quote(key), message.Quote(pattern.String())),
 			"Correct the item, or widen the pattern. It must match the whole key.")
 		return false
 	}
@@ -160,7 +161,8 @@ func (k *keyer) accepts(it *item, key string) bool {
 }
 
 func explainLongKey(place, key string) (fact, remedy string) {
-	return fmt.Sprintf("The key of %s is %s bytes long, over the limit of %s.", place, message.Number(len(key)), message.Number(limit.KeyBytes)),
+	return fmt.Sprintf("The key of %s is %s bytes long, over the limit of %s.",
+			place, message.Number(len(key)), message.Number(limit.KeyBytes)),
 		"Build the key from something shorter, or set hash."
 }
 

@@ -41,7 +41,8 @@ func parseLevel(v cty.Value, earlier []*level, problems *message.Problems) *leve
 		return nil
 	}
 	if !hasMembers(v) {
-		problems.Add(fmt.Sprintf("%s is %s.", place, describe(v)), `Pass an object such as { as = "network", items = var.networks, key = "name" }.`)
+		problems.Add(fmt.Sprintf("%s is %s.", place, describe(v)),
+			`Pass an object such as { as = "network", items = var.networks, key = "name" }.`)
 		return nil
 	}
 	before := problems.Len()
@@ -59,9 +60,11 @@ func parseLevel(v cty.Value, earlier []*level, problems *message.Problems) *leve
 
 func (l *level) readExtras(given *options) {
 	if l.required = given.flag("required"); l.required && !given.isSet("from") {
-		given.problems.Add(given.prefix+"required is set, but from is not.", "It says that every parent must have the collection that from names. Remove it from this level.")
+		given.problems.Add(given.prefix+"required is set, but from is not.",
+			"It says that every parent must have the collection that from names. Remove it from this level.")
 	}
-	if omit := given.values["omit"]; !given.isSet("omit") || !omit.IsKnown() || !isGroup(omit.Type()) || omit.LengthInt() > 0 {
+	if omit := given.values["omit"]; !given.isSet("omit") ||
+		!omit.IsKnown() || !isGroup(omit.Type()) || omit.LengthInt() > 0 {
 		l.omit = given.paths("omit")
 	}
 }
@@ -79,7 +82,8 @@ func (l *level) readName(given *options, earlier []*level) {
 	for i, other := range earlier {
 		if other != nil && (name == other.name || name == other.name+keySuffix || name+keySuffix == other.name) {
 			given.problems.Add(
-				fmt.Sprintf("%sas is %s, which would share an attribute of each row with level %d, %s.", given.prefix, message.Quote(name), i+1, message.Quote(other.name)),
+				fmt.Sprintf("%sas is %s, which would share an attribute of each row with level %d, %s.",
+					given.prefix, message.Quote(name), i+1, message.Quote(other.name)),
 				"Give each level its own name. A row holds <as> and <as>_key for each.")
 		}
 	}
@@ -120,7 +124,8 @@ func (l *level) readSource(given *options, earlier []*level) bool {
 	}
 	if !slices.Contains(earlier, nil) {
 		given.problems.Add(
-			fmt.Sprintf("%sfrom starts with %s, which is not an earlier level.%s", given.prefix, message.Quote(name), message.DidYouMean(name, names)),
+			fmt.Sprintf("%sfrom starts with %s, which is not an earlier level.%s",
+				given.prefix, message.Quote(name), message.DidYouMean(name, names)),
 			`Start it with the as of an earlier level, as in "network.subnets".`)
 	}
 	return false

@@ -38,7 +38,8 @@ func Merge(arguments []cty.Value) (cty.Value, error) {
 		report.assignTo(i)
 	}
 	if len(merged) > limit.Items {
-		report.Add(fmt.Sprintf("The maps have %s keys together, over the limit of %s.", message.Number(len(merged)), message.Number(limit.Items)),
+		report.Add(fmt.Sprintf("The maps have %s keys together, over the limit of %s.",
+			message.Number(len(merged)), message.Number(limit.Items)),
 			"Split the collection.")
 	}
 	maps.DeleteFunc(holders, func(_ string, indexes []int) bool { return len(indexes) == 1 })

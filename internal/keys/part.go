@@ -43,7 +43,8 @@ func (k *keyer) part(src source, inList bool) (part, bool) {
 	case !v.IsKnown():
 		if k.spec.requireKnown {
 			k.problems.Add(src.place()+" is not known until apply, and require_known is set.",
-				"Build the key from values in the configuration, such as a name. For IDs that exist only after apply, use keyed_handles.")
+				"Build the key from values in the configuration, such as a name. "+
+					"For IDs that exist only after apply, use keyed_handles.")
 		}
 		return part{}, false
 	case v.IsNull():
@@ -70,7 +71,8 @@ func (k *keyer) part(src source, inList bool) (part, bool) {
 func (k *keyer) scalar(src source) (part, bool) {
 	if limit.IsTooLongNumber(src.value) {
 		k.problems.Add(
-			fmt.Sprintf("%s is a number with more digits than the limit of %s bytes for a key.", src.place(), message.Number(limit.KeyBytes)),
+			fmt.Sprintf("%s is a number with more digits than the limit of %s bytes for a key.",
+				src.place(), message.Number(limit.KeyBytes)),
 			"If it is an ID such as 12e4567 that was read as a number, quote it.")
 		return part{}, false
 	}

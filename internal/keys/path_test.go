@@ -31,7 +31,8 @@ func TestParsePath(t *testing.T) {
 // Any text finds the attribute of that name, and a parsed path printed in a
 // message leads to the same place when pasted back.
 func FuzzParsePath(f *testing.F) {
-	for _, seed := range []string{"name", "meta.id", `tags["a.b/c"]`, "[0]", "a b", `a["\u0000`, "a[1e999]", "a[*]", `a["$${"]`, "a\n"} {
+	for _, seed := range []string{"name", "meta.id", `tags["a.b/c"]`,
+		"[0]", "a b", `a["\u0000`, "a[1e999]", "a[*]", `a["$${"]`, "a\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {

@@ -49,7 +49,8 @@ func refuseUnused(option string, p path, items []item, problems *message.Problem
 	}
 	if len(items) > 0 {
 		problems.Add(
-			fmt.Sprintf("%s names %s, which no item has.%s", option, message.Quote(p.source), message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
+			fmt.Sprintf("%s names %s, which no item has.%s",
+				option, message.Quote(p.source), message.DidYouMean(missed.rest[0].name, memberNames(missed.value))),
 			"Correct it, or remove it from "+option+".")
 	}
 }

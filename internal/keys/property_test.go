@@ -114,7 +114,8 @@ func cuts(pieces []string, separator string) [][][]string {
 
 func TestNumberTextIsTostring(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		number := cty.MustParseNumberVal(rapid.StringMatching(`-?[0-9]{1,25}(\.[0-9]{1,25})?(e-?[0-9]{1,2})?`).Draw(t, "literal"))
+		number := cty.MustParseNumberVal(
+			rapid.StringMatching(`-?[0-9]{1,25}(\.[0-9]{1,25})?(e-?[0-9]{1,2})?`).Draw(t, "literal"))
 		want, err := convert.Convert(number, cty.String)
 		if got, _ := keyAlone(number, cty.EmptyObjectVal); err != nil || got != want.AsString() {
 			t.Fatalf("got %q, want %#v: %v", got, want, err)
@@ -148,6 +149,7 @@ func TestAnyInputGivesAResultOrAnError(t *testing.T) {
 		answered(Merge([]cty.Value{items, value.Draw(t, "other")}))
 		options["as"], options["items"] = cty.StringVal("x"), items
 		from := cty.StringVal(rapid.SampledFrom([]string{"x", "x.a", "x.c", "x[0]", "x.a.b", "x.", "x.*"}).Draw(t, "from"))
-		answered(Expand([]cty.Value{cty.ObjectVal(options), cty.ObjectVal(attributes{"as": cty.StringVal("y"), "from": from})}))
+		answered(Expand([]cty.Value{cty.ObjectVal(options),
+			cty.ObjectVal(attributes{"as": cty.StringVal("y"), "from": from})}))
 	})
 }

@@ -36,7 +36,8 @@ func buildRows(levels []*level, problems *message.Problems) []row {
 		for _, l := range levels {
 			sizes = append(sizes, fmt.Sprintf("%s has %s", l.name, message.Count(len(l.nodes), "item")))
 		}
-		problems.Add(fmt.Sprintf("The levels make more than the limit of %s rows: %s.", message.Number(limit.Items), message.List(sizes)),
+		problems.Add(fmt.Sprintf("The levels make more than the limit of %s rows: %s.",
+			message.Number(limit.Items), message.List(sizes)),
 			"Cross fewer items, or split the collection.")
 		return nil
 	}
@@ -124,7 +125,9 @@ func checkRows(rows []row, levels []*level, problems *message.Problems) {
 			places = append(places, rows[i].place())
 		}
 		problems.Add(
-			fmt.Sprintf("%s have the key %s: %s.", message.Count(len(group), "row"), message.Quote(rows[group[0]].key), message.ListUpTo(places, placesInClash)),
-			"Their levels' keys differ, but run together when joined with the separator. Set escape = true on the levels, or choose a separator that no key contains.")
+			fmt.Sprintf("%s have the key %s: %s.", message.Count(len(group), "row"),
+				message.Quote(rows[group[0]].key), message.ListUpTo(places, placesInClash)),
+			"Their levels' keys differ, but run together when joined with the separator. "+
+				"Set escape = true on the levels, or choose a separator that no key contains.")
 	}
 }

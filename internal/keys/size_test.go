@@ -23,7 +23,9 @@ func TestExpandGrowsLinearly(t *testing.T) {
 	size := func(children int) int {
 		parent := cty.ObjectVal(attributes{"name": cty.StringVal("p"), "children": cty.ListVal(numbered(children))})
 		rows, err := Expand([]cty.Value{
-			cty.ObjectVal(attributes{"as": cty.StringVal("parent"), "items": cty.TupleVal([]cty.Value{parent}), "key": cty.StringVal("name")}),
+			cty.ObjectVal(attributes{
+				"as": cty.StringVal("parent"), "items": cty.TupleVal([]cty.Value{parent}), "key": cty.StringVal("name"),
+			}),
 			cty.ObjectVal(attributes{"as": cty.StringVal("child"), "from": cty.StringVal("parent.children")}),
 		})
 		if err != nil || rows.LengthInt() != children {

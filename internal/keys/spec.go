@@ -62,7 +62,8 @@ func ParseSpec(v cty.Value) (Spec, error) {
 	case !v.IsKnown() || v.IsNull() || v.Type() == cty.String || isGroup(v.Type()):
 		given.values = map[string]cty.Value{"key": v}
 	default:
-		problems.Add(fmt.Sprintf("spec is %s.", describe(v)), `Pass a path such as "name", a list of paths, or an object of options.`)
+		problems.Add(fmt.Sprintf("spec is %s.", describe(v)),
+			`Pass a path such as "name", a list of paths, or an object of options.`)
 	}
 	spec := given.spec()
 	if err := problems.Err(); err != nil {
@@ -108,7 +109,8 @@ func (o *options) spec() Spec {
 func (o *options) refuseConflicts(s Spec) {
 	if s.escape && strings.Trim(s.separator, escapeAlphabet) == "" {
 		o.problems.Add(
-			fmt.Sprintf("%sseparator is %s, which escape cannot tell from the text around it.", o.prefix, message.Quote(s.separator)),
+			fmt.Sprintf("%sseparator is %s, which escape cannot tell from the text around it.",
+				o.prefix, message.Quote(s.separator)),
 			`With escape, the separator needs a character other than "%" and the hex digits. Try "/" or "-".`)
 	}
 	if s.hash != 0 || o.isSet("hash") {
@@ -140,5 +142,6 @@ func (s *Spec) relaxUnknown() {
 
 // textKnown reports whether all the options that affect a key's text are known.
 func (s *Spec) textKnown() bool {
-	return !s.unknown["separator"] && !s.unknown["escape"] && !s.unknown["case"] && !s.unknown["whitespace"] && !s.unknown["hash"]
+	return !s.unknown["separator"] && !s.unknown["escape"] &&
+		!s.unknown["case"] && !s.unknown["whitespace"] && !s.unknown["hash"]
 }

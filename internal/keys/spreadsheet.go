@@ -27,9 +27,11 @@ func damagedName(found lookup) string {
 	for _, name := range memberNames(found.value) {
 		if bareName(name) == wanted {
 			if strings.HasPrefix(name, byteOrderMark) {
-				return fmt.Sprintf(`The name is really %s: the file starts with a byte-order mark. Strip it before decoding: csvdecode(trimprefix(file("items.csv"), "\ufeff")).`, message.Quote(name))
+				return fmt.Sprintf("The name is really %s: the file starts with a byte-order mark. "+
+					`Strip it before decoding: csvdecode(trimprefix(file("items.csv"), "\ufeff")).`, message.Quote(name))
 			}
-			return fmt.Sprintf("The name is really %s. Correct the header or attribute, or write it that way here.", message.Quote(name))
+			return fmt.Sprintf("The name is really %s. Correct the header or attribute, or write it that way here.",
+				message.Quote(name))
 		}
 		for _, d := range foreignDelimiters {
 			if slices.ContainsFunc(strings.Split(name, d.text), func(column string) bool { return bareName(column) == wanted }) {
@@ -51,7 +53,8 @@ func bareName(name string) string {
 }
 
 func explainDelimiter(column, delimiter, name string) string {
-	return fmt.Sprintf(`There is one column %s: the file's separator is %s (%s), and csvdecode reads only commas. Save it with commas, or if no cell holds either character, decode replace(file("items.csv"), %[2]s, ",").`,
+	return fmt.Sprintf("There is one column %s: the file's separator is %s (%s), and csvdecode reads only commas. "+
+		`Save it with commas, or if no cell holds either character, decode replace(file("items.csv"), %[2]s, ",").`,
 		message.Quote(column), message.Quote(delimiter), name)
 }
 
@@ -62,7 +65,8 @@ func misplacedHeader(wanted string, items []item) string {
 		for _, name := range memberNames(it.value) {
 			cell, _ := member(it.value, name)
 			if s, ok := text(cell); ok && s == wanted {
-				return fmt.Sprintf("%s looks like the real header, and csvdecode took a title above it for the header. Delete the lines above the header.", it.place())
+				return fmt.Sprintf("%s looks like the real header, and csvdecode took a title above it for the header. "+
+					"Delete the lines above the header.", it.place())
 			}
 		}
 	}
@@ -94,7 +98,8 @@ func (k *keyer) isDataRow(it *item) bool {
 	case len(columns) == 0:
 		return true
 	case blank:
-		k.problems.Add(it.place()+" is a blank row: every cell is empty.", "Delete the row. In a CSV file it is a line of bare commas.")
+		k.problems.Add(it.place()+" is a blank row: every cell is empty.",
+			"Delete the row. In a CSV file it is a line of bare commas.")
 	default:
 		k.problems.Add(it.place()+" repeats the header row.", "Delete the row. It is usually left by joining two files.")
 	}

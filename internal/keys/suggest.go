@@ -30,13 +30,15 @@ func suggestKey(items []item) string {
 		names = slices.DeleteFunc(memberNames(items[i].value), secretName.MatchString)
 	}
 	if unique := uniqueAttributes(items, names); len(unique) > 0 {
-		return fmt.Sprintf("Give a key. %s would be unique here.%s", message.Alternatives(message.QuoteAll(unique[:min(len(unique), 5)])), later)
+		return fmt.Sprintf("Give a key. %s would be unique here.%s",
+			message.Alternatives(message.QuoteAll(unique[:min(len(unique), 5)])), later)
 	}
 	names = names[:min(len(names), attributesPaired)]
 	for i, first := range names {
 		for _, second := range names[i+1:] {
 			if areUnique(items, first, second) {
-				return fmt.Sprintf("Give a key. No one attribute is unique here, but %s would be.%s", quotedList([]string{first, second}), later)
+				return fmt.Sprintf("Give a key. No one attribute is unique here, but %s would be.%s",
+					quotedList([]string{first, second}), later)
 			}
 		}
 	}

@@ -39,6 +39,7 @@ func TestNormalisationChangesNoKey(t *testing.T) {
 		return text
 	})
 	if got != "bff320e5ecff267e" {
-		t.Errorf("got %s: Unicode %s normalises some keys otherwise than released builds do. Keep the older tables.", got, norm.Version)
+		t.Errorf("got %s: Unicode %s normalises some keys otherwise than released builds do. Keep the older tables.",
+			got, norm.Version)
 	}
 }

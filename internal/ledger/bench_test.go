@@ -35,7 +35,9 @@ func BenchmarkLedger(b *testing.B) {
 			_, err := slots.Next(SlotsRequest{Keys: reversed, Max: 1e6, Step: 1, Ordered: true})
 			return err
 		})
-		request := SubnetsRequest{Keys: all[:n], Within: maybes("10.0.0.0/8"), Length: new(int64(24)), Lengths: map[string]int64{}}
+		request := SubnetsRequest{
+			Keys: all[:n], Within: maybes("10.0.0.0/8"), Length: new(int64(24)), Lengths: map[string]int64{},
+		}
 		for i := n / 10; i < n; i += 3 {
 			request.Lengths[all[i]] = 26
 		}

@@ -50,7 +50,8 @@ func (c Count) Next(next Count) (keys []string, doubts, err error) {
 	}
 	if c.Items == nil && len(c.Keys) > 0 {
 		if len(c.Keys) != len(items) {
-			return nil, nil, message.Error(fmt.Sprintf("The import ID has %s, for %s.", message.Count(len(c.Keys), "key"), message.Count(len(items), "item")),
+			return nil, nil, message.Error(fmt.Sprintf("The import ID has %s, for %s.",
+				message.Count(len(c.Keys), "key"), message.Count(len(items), "item")),
 				"Give one key for each item, in the items' order, and edit the list only after that is applied.")
 		}
 		return c.Keys, nil, nil
@@ -106,7 +107,8 @@ func (m matching) pairAll(anonymous bool) (doubts message.Problems) {
 	case anonymous && !onlyResized && !onlyReordered && moved != none:
 		m.pairByPosition()
 		doubts = message.Problems{}
-		doubts.Add(fmt.Sprintf("items[%d] may have been edited, or may be another item that has taken its place. Nothing names the items.", moved),
+		doubts.Add(fmt.Sprintf(
+			"items[%d] may have been edited, or may be another item that has taken its place. Nothing names the items.", moved),
 			"Apply in steps, each of which only adds items, only removes them, only reorders them, or edits one.")
 	}
 	return doubts

@@ -202,7 +202,8 @@ func (m matching) pairMoved(links []link) {
 		inPlaceToo := slices.ContainsFunc(slices.Concat(inPlace[l.old].shared, inPlace[l.now].shared), func(value leaf) bool {
 			return !slices.Contains(l.shared, value)
 		})
-		if ofOld[l.old] == alone && ofNew[l.now] == alone && !inPlaceToo && (l.sameTraits || isClear && gapOfOld[l.old] == gapOfNew[l.now]) {
+		if ofOld[l.old] == alone && ofNew[l.now] == alone && !inPlaceToo &&
+			(l.sameTraits || isClear && gapOfOld[l.old] == gapOfNew[l.now]) {
 			sure = append(sure, l)
 		}
 	}

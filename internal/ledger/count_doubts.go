@@ -36,15 +36,19 @@ func (m matching) doubts(gaps []gap, links []link, proven alignment) message.Pro
 			if name := m.news[v.now].attributeOf(*v.unique); name != "" {
 				what = "the " + message.Visible(name)
 			}
-			problems.Add(fmt.Sprintf("The new items[%d] has %s that only the old items[%d] had, so it may be that item, moved and edited.", v.now, what, v.old),
-				"If the items are made from parallel lists, edit those lists together. Otherwise apply in two steps: first only the removal or the move, then the rest.")
+			problems.Add(fmt.Sprintf(
+				"The new items[%d] has %s that only the old items[%d] had, so it may be that item, moved and edited.",
+				v.now, what, v.old),
+				"If the items are made from parallel lists, edit those lists together. Otherwise apply in two steps: "+
+					"first only the removal or the move, then the rest.")
 		}
 	}
 	m.doubtUnknowns(left, &problems)
 	// count would have kept the object of an item that was edited where it stands.
 	for i := range min(len(m.olds), len(m.news)) {
 		if problems.Len() == 0 && proven.areFree(i, i) && m.oldOf[i] != i {
-			problems.Add(fmt.Sprintf("The new items[%d] may be an edit of the old items[%[1]d], although its neighbours have changed.", i),
+			problems.Add(fmt.Sprintf(
+				"The new items[%d] may be an edit of the old items[%[1]d], although its neighbours have changed.", i),
 				"Apply in two steps: first only the edit, then the rest.")
 		}
 	}
@@ -78,7 +82,9 @@ func (m matching) doubtUnknowns(left set[int], problems *message.Problems) {
 			}
 		}
 		if i := slices.IndexFunc(candidates, func(old int) bool { return it.mayEqual(m.olds[old]) }); i >= 0 {
-			problems.Add(fmt.Sprintf("The new items[%d] is not known until apply, and may be the old items[%d], which seems to have been removed.", now, candidates[i]),
+			problems.Add(fmt.Sprintf(
+				"The new items[%d] is not known until apply, and may be the old items[%d], which seems to have been removed.",
+				now, candidates[i]),
 				"Apply in two steps: first only the removal, then the change that makes values unknown.")
 		}
 	}

@@ -41,9 +41,11 @@ func (c Count) checkPools(next Count, oldOf []int, problems *message.Problems) {
 				continue
 			}
 			key, _ := strconv.Atoi(c.Keys[old]) // Validate has checked it.
-			if before.at(position).equals(after.at(position)) && after.at(key).isKnown() && !before.at(key).equals(after.at(key)) {
-				problems.Add(fmt.Sprintf("This edit of %s gives the item at position %d another entry. It picks by its key, which is %q, "+
-					"and not by its position.", message.Visible(name), position, c.Keys[old]),
+			if before.at(position).equals(after.at(position)) &&
+				after.at(key).isKnown() && !before.at(key).equals(after.at(key)) {
+				problems.Add(fmt.Sprintf(
+					"This edit of %s gives the item at position %d another entry. It picks by its key, which is %q, "+
+						"and not by its position.", message.Visible(name), position, c.Keys[old]),
 					"Edit that list so that the entries in use stay where they are, or accept that such items may be replaced.")
 				break
 			}

@@ -100,9 +100,13 @@ func TestAPoolMayNotMoveAnItemThatCountWouldHaveLeft(t *testing.T) {
 		{"0 2 3", "x y x y", ""},
 		{"0 2 3", "w y", `gives the item at position 1 another entry`},
 		{"0 2 3", "x y ?", ""},
-		{"0 2 3", "x y z", `This edit of zones gives the item at position 1 another entry. It picks by its key, which is "2"`},
+		{
+			"0 2 3", "x y z", `This edit of zones gives the item at position 1 another entry. It picks by its key, which is "2"`,
+		},
 	} {
-		old := Count{Keys: strings.Fields(c.keys), Items: listOf("a b c"), Pools: map[string][]cty.Value{"zones": listOf("x y")}}
+		old := Count{
+			Keys: strings.Fields(c.keys), Items: listOf("a b c"), Pools: map[string][]cty.Value{"zones": listOf("x y")},
+		}
 		wantNext(t, old, Count{Items: old.Items, Pools: map[string][]cty.Value{"zones": listOf(c.pool)}}, c.keys, c.doubt)
 	}
 }
@@ -134,14 +138,16 @@ func TestCount(t *testing.T) {
 		{"shop/prod blog/dev", "wiki/dev", "0", "Nothing shows which"},
 		{"n=a,t=web n=b,t=web n=c,t=ops", "n=a,t=web n=z,t=db n=c,t=ops n=b,t=ops", "0 3 2 1", ""},
 		{"name=a,t=1 name=b,t=2 name=c,t=3", "name=a,t=1 name=z,t=2 name=c,t=3 name=b,t=4", "0 3 2 1", ""},
-		{"n=a,t=x n=b,t=y n=c,t=z", "n=a,t=x n=z,t=v n=c,t=z n=b,t=w", "0 1 2 3", "items[3] has the n that only the old items[1] had"},
+		{"n=a,t=x n=b,t=y n=c,t=z", "n=a,t=x n=z,t=v n=c,t=z n=b,t=w",
+			"0 1 2 3", "items[3] has the n that only the old items[1] had"},
 		{"n=a,t=x,s=p n=b,t=y,s=q n=c,t=x,s=p", "n=b,t=x,s=q n=c,t=x,s=p", "0 2", "Nothing shows which"},
 		{"n=b,gb=1 n=c,gb=2", "n=c,gb=9", "1", ""},
 		{"n=b,gb=1 n=c,gb=2", "n=c,gb=9 n=d,gb=3", "1 2", ""},
 		{"n=b,gb=1 n=c,gb=2", "n=c,gb=1", "0", "Nothing shows which"},
 		{"n=a,gb=1 n=b,gb=2", "n=a,gb=2 n=b,gb=1", "0 1", ""},
 		{"n=a,gb=1 m n=b,gb=2", "n=a,gb=2 m n=b,gb=1", "0 1 2", ""},
-		{"n=a,team=web n=b,team=ops n=c,team=web", "n=a,team=web n=c,team=web n=d,team=ops", "0 2 3", "items[2] has the team that only the old items[1] had"},
+		{"n=a,team=web n=b,team=ops n=c,team=web", "n=a,team=web n=c,team=web n=d,team=ops",
+			"0 2 3", "items[2] has the team that only the old items[1] had"},
 		{"a b c", "a ? c", "0 1 2", ""},
 		{"a b c", "? a b c", "3 0 1 2", ""},
 		{"a b c", "a c ?", "0 2 3", "items[2] is not known until apply, and may be the old items[1]"},
@@ -158,7 +164,8 @@ func TestCountIgnoresAChangeOfType(t *testing.T) {
 		return cty.ObjectVal(map[string]cty.Value{"n": cty.NumberIntVal(n), "note": cty.NullVal(cty.String)})
 	}
 	asMap := func(n string) cty.Value { return cty.MapVal(map[string]cty.Value{"n": cty.StringVal(n)}) }
-	keys, doubts, _ := applied([]cty.Value{object(1), cty.NullVal(cty.String), object(2)}).Next(Count{Items: []cty.Value{asMap("2"), asMap("1")}})
+	keys, doubts, _ := applied([]cty.Value{object(1), cty.NullVal(cty.String), object(2)}).Next(
+		Count{Items: []cty.Value{asMap("2"), asMap("1")}})
 	if !slices.Equal(keys, []string{"2", "0"}) || doubts != nil {
 		t.Errorf("got %v, %v", keys, doubts)
 	}

@@ -33,7 +33,8 @@ func (g Guard) Check(next Guard, renames Renames) error {
 	protect := setOf(slices.Concat(g.Protect, next.Protect))
 	removed := slices.DeleteFunc(slices.Clone(g.Keys), func(key string) bool { return exempt[key] || !leaves(key) })
 	if lost := slices.DeleteFunc(slices.Clone(removed), func(key string) bool { return !protect[key] }); len(lost) > 0 {
-		problems.Add(fmt.Sprintf("This plan removes the protected %s %s.", message.Plural(len(lost), "key", "keys"), quoted(lost)),
+		problems.Add(fmt.Sprintf("This plan removes the protected %s %s.",
+			message.Plural(len(lost), "key", "keys"), quoted(lost)),
 			"To remove a key on purpose, list it in allow_removal. If it only has a new name, add it to renamed.")
 	}
 	if len(next.Keys) == 0 && len(removed) > 0 && !next.AllowEmpty {
@@ -43,8 +44,10 @@ func (g Guard) Check(next Guard, renames Renames) error {
 	if next.MaxRemovals < 0 {
 		problems.Add(fmt.Sprintf("max_removals is %d.", next.MaxRemovals), "Make it 0 or more, or leave it out for no limit.")
 	} else if int64(len(removed)) > next.MaxRemovals {
-		problems.Add(fmt.Sprintf("This plan removes %s, and max_removals is %d: %s.", message.Count(len(removed), "key"), next.MaxRemovals, quoted(removed)),
-			"List the intended removals in allow_removal, or remove fewer at a time. A key that only has a new name belongs in renamed.")
+		problems.Add(fmt.Sprintf("This plan removes %s, and max_removals is %d: %s.",
+			message.Count(len(removed), "key"), next.MaxRemovals, quoted(removed)),
+			"List the intended removals in allow_removal, or remove fewer at a time. "+
+				"A key that only has a new name belongs in renamed.")
 	}
 	return problems.Err()
 }
@@ -58,7 +61,8 @@ func (g Guard) CheckDestroy() error {
 	}
 	return message.Error(fmt.Sprintf("This plan destroys a guard that protects %s.", quoted(protected)),
 		"If the guard or its module was renamed, add a moved block from the old address to the new one. "+
-			"To tear down on purpose, keep the guard's block, empty protect or list those keys in allow_removal, and apply. Then destroy.")
+			"To tear down on purpose, keep the guard's block, empty protect or list those keys in allow_removal, "+
+			"and apply. Then destroy.")
 }
 
 // RenamedProtected maps each protected key that next renames to its new key. The guard

@@ -21,13 +21,18 @@ func TestGuard(t *testing.T) {
 		"protection added too late": {keys: "db web", protect: "db api", refusals: []string{`the protected key "api"`}},
 		"on purpose":                {keys: "web api", protect: "db", exempt: "db"},
 		"a rename":                  {keys: "main web api", protect: "main", renamed: "db=main"},
-		"protection left behind":    {keys: "main web api", protect: "db", renamed: "db=main", refusals: []string{`protect names "db"`}},
-		"a misspelt protection":     {keys: "db web api", protect: "wep", refusals: []string{`Did you mean "web"?`}},
-		"every rule at once":        {refusals: []string{"3 problems", "keys is empty", "max_removals is 2"}},
-		"everything on purpose":     {exempt: "db web api"},
+		"protection left behind": {
+			keys: "main web api", protect: "db", renamed: "db=main", refusals: []string{`protect names "db"`},
+		},
+		"a misspelt protection": {keys: "db web api", protect: "wep", refusals: []string{`Did you mean "web"?`}},
+		"every rule at once":    {refusals: []string{"3 problems", "keys is empty", "max_removals is 2"}},
+		"everything on purpose": {exempt: "db web api"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			next := Guard{Keys: strings.Fields(c.keys), Protect: strings.Fields(c.protect), AllowRemoval: strings.Fields(c.exempt), MaxRemovals: 2}
+			next := Guard{
+				Keys: strings.Fields(c.keys), Protect: strings.Fields(c.protect),
+				AllowRemoval: strings.Fields(c.exempt), MaxRemovals: 2,
+			}
 			wantError(t, applied.Check(next, Renames{Now: pairs(c.renamed)}), c.refusals...)
 		})
 	}
@@ -50,7 +55,8 @@ func TestGuardOverAHistory(t *testing.T) {
 			for _, key := range state.Keys {
 				if _, stays := e.newKeys[key]; !stays && !slices.Contains(next.AllowRemoval, key) {
 					removals++
-					forbidden = forbidden || slices.Contains(state.Protect, key) || removals > next.MaxRemovals || len(e.keys) == 0 && !next.AllowEmpty
+					forbidden = forbidden || slices.Contains(state.Protect, key) ||
+						removals > next.MaxRemovals || len(e.keys) == 0 && !next.AllowEmpty
 				}
 			}
 			if err := state.Check(next, e.renames); (err != nil) != forbidden {

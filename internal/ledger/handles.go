@@ -23,7 +23,8 @@ func (h Handles) Validate() error {
 			problems.Add(message.Quote(handle)+" is not a handle.", `Handles are "0", "1" and so on.`)
 		}
 		if other, taken := holders[h[handle]]; taken {
-			problems.Add(fmt.Sprintf("The handles %s and %s hold the same value.", message.Quote(other), message.Quote(handle)), "Each value has one handle.")
+			problems.Add(fmt.Sprintf("The handles %s and %s hold the same value.", message.Quote(other), message.Quote(handle)),
+				"Each value has one handle.")
 		}
 		holders[h[handle]] = handle
 	}
@@ -58,7 +59,8 @@ func (h Handles) Next(values []Maybe) (map[string]Maybe, error) {
 	ambiguous := len(vacated) > 0 && slices.Contains(waiting, Maybe{})
 	if ambiguous && len(vacated) > len(waiting) {
 		return nil, message.Error(
-			fmt.Sprintf("The values of the handles %s are no longer listed. Only %s left to take those handles, and not all are known yet, so the plan cannot tell which handle to drop.",
+			fmt.Sprintf("The values of the handles %s are no longer listed. "+
+				"Only %s left to take those handles, and not all are known yet, so the plan cannot tell which handle to drop.",
 				quoted(vacated), message.Count(len(waiting), "value")+message.Plural(len(waiting), " is", " are")),
 			"Apply in two steps: first only the removal, then the change that makes values unknown.")
 	}

@@ -47,18 +47,21 @@ func checkKeys(keys []string, problems *message.Problems) set[string] {
 		if key == "" {
 			problems.Add(fmt.Sprintf("keys[%d] is empty.", i), "Fill in a value, or remove the item.")
 		} else if len(key) > limit.KeyBytes {
-			problems.Add(fmt.Sprintf("keys[%d] is longer than the limit of %s bytes.", i, message.Number(limit.KeyBytes)), "Use a shorter key.")
+			problems.Add(fmt.Sprintf("keys[%d] is longer than the limit of %s bytes.", i, message.Number(limit.KeyBytes)),
+				"Use a shorter key.")
 		}
 	}
 	for _, r := range repeated("keys", known) {
-		problems.Add(fmt.Sprintf("The key %s is at %s.", message.Quote(r.text), message.List(r.places)), "Remove or rename all but one.")
+		problems.Add(fmt.Sprintf("The key %s is at %s.", message.Quote(r.text), message.List(r.places)),
+			"Remove or rename all but one.")
 	}
 	return setOf(keys)
 }
 
 func checkLength(argument string, length int, problems *message.Problems) {
 	if length > limit.Items {
-		problems.Add(fmt.Sprintf("%s has %s entries, over the limit of %s.", argument, message.Number(length), message.Number(limit.Items)),
+		problems.Add(fmt.Sprintf("%s has %s entries, over the limit of %s.",
+			argument, message.Number(length), message.Number(limit.Items)),
 			"Split it between several resources.")
 	}
 }

@@ -20,7 +20,9 @@ type Renames struct {
 
 // successors maps each held key to the key that it has after this plan: itself, or its
 // new name. Keys that are removed are not in the result.
-func successors[V any](held map[string]V, wanted set[string], renames Renames, problems *message.Problems) map[string]string {
+func successors[V any](
+	held map[string]V, wanted set[string], renames Renames, problems *message.Problems,
+) map[string]string {
 	next := make(map[string]string, len(held))
 	// leaving holds the keys that are removed, and not renamed.
 	var leaving []string
@@ -37,7 +39,8 @@ func successors[V any](held map[string]V, wanted set[string], renames Renames, p
 	for _, old := range sortedKeys(renames.Now) {
 		target := renames.destination(old, func(key string) bool { return wanted[key] || isHeld(key) })
 		refuse := func(reason, remedy string) {
-			problems.Add(fmt.Sprintf("renamed carries %s to %s, but %s.", message.Quote(old), message.Quote(target), reason), remedy)
+			problems.Add(fmt.Sprintf("renamed carries %s to %s, but %s.",
+				message.Quote(old), message.Quote(target), reason), remedy)
 		}
 		introduced := renames.Applied[old] != renames.Now[old]
 		switch {
@@ -56,7 +59,8 @@ func successors[V any](held map[string]V, wanted set[string], renames Renames, p
 			next[old], claimed[target] = target, old
 		case !introduced, target == old, wanted[old] && !wanted[target]:
 		case wanted[old]:
-			refuse("both are in keys", "Take the old key out of keys. To use it again for something else, apply the rename first.")
+			refuse("both are in keys",
+				"Take the old key out of keys. To use it again for something else, apply the rename first.")
 		case isHeld(target):
 			refuse("that key has an entry of its own", "Remove or rename that key and apply, then rename this one.")
 		default:
@@ -86,11 +90,14 @@ func CheckImported(imported, keys []string, renames Renames) error {
 	had, wanted := setOf(imported), setOf(keys)
 	arriving := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return had[key] })
 	const mostCompared = 100
-	leaving := slices.DeleteFunc(slices.Clone(imported), func(key string) bool { return wanted[key] || renames.Now[key] != "" })
+	leaving := slices.DeleteFunc(slices.Clone(imported), func(key string) bool {
+		return wanted[key] || renames.Now[key] != ""
+	})
 	for _, key := range leaving[:min(len(leaving), mostCompared)] {
 		if guess := message.DidYouMean(key, arriving); guess != "" {
 			problems.Add(fmt.Sprintf("The import ID has %s, which is not in keys.%s", message.Quote(key), guess),
-				"Correct the ID, or leave that entry out of it. If the resource is in the state already, state rm it and import it again.")
+				"Correct the ID, or leave that entry out of it. "+
+					"If the resource is in the state already, state rm it and import it again.")
 		}
 	}
 	return problems.Err()

@@ -39,7 +39,8 @@ func TestSuccessors(t *testing.T) {
 			for _, applied := range []string{"", c.renamed} {
 				var problems message.Problems
 				renames := Renames{Now: pairs(c.renamed), Applied: pairs(applied)}
-				if got := successors(setOf(strings.Fields(c.held)), setOf(strings.Fields(c.wanted)), renames, &problems); !maps.Equal(got, pairs(c.want)) {
+				if got := successors(setOf(strings.Fields(c.held)), setOf(strings.Fields(c.wanted)),
+					renames, &problems); !maps.Equal(got, pairs(c.want)) {
 					t.Errorf("got %v, want %s", got, c.want)
 				}
 				if c.refusal != "" && applied == "" {

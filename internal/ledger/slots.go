@@ -37,7 +37,8 @@ func (s Slots) Validate() error {
 	for _, key := range sortedKeys(s.Held) {
 		number := s.Held[key]
 		if other, taken := holders[number]; taken {
-			problems.Add(fmt.Sprintf("%s and %s both hold %d.", message.Quote(other), message.Quote(key), number), "Each key needs its own number.")
+			problems.Add(fmt.Sprintf("%s and %s both hold %d.", message.Quote(other), message.Quote(key), number),
+				"Each key needs its own number.")
 		}
 		holders[number] = key
 	}
@@ -136,9 +137,11 @@ func (req SlotsRequest) checkBounds(held map[string]int64, problems *message.Pro
 			continue
 		}
 		if _, pinned := req.Pins[key]; pinned {
-			problems.Add(fmt.Sprintf("pins gives %s the number %d, which is %s.", message.Quote(key), number, reason), "Allow that number, or pin another.")
+			problems.Add(fmt.Sprintf("pins gives %s the number %d, which is %s.", message.Quote(key), number, reason),
+				"Allow that number, or pin another.")
 		} else {
-			problems.Add(fmt.Sprintf("%s holds %d, which is %s.", message.Quote(key), number, reason), "Allow that number, or renumber the key on purpose with pins.")
+			problems.Add(fmt.Sprintf("%s holds %d, which is %s.", message.Quote(key), number, reason),
+				"Allow that number, or renumber the key on purpose with pins.")
 		}
 	}
 }
@@ -177,8 +180,9 @@ func (req SlotsRequest) explainFull(waiting []string, freed []int64) error {
 	reserved := setOf(req.Reserved)
 	later := slices.DeleteFunc(freed, func(number int64) bool { return !req.offers(number) || reserved[number] })
 	if len(later) >= len(waiting) {
-		return message.Error(fact, "A number is not reused in the apply that frees it, because the object that has it may still exist. "+
-			"Use two applies: first remove the old keys, then add the new ones. Or raise max.")
+		return message.Error(fact,
+			"A number is not reused in the apply that frees it, because the object that has it may still exist. "+
+				"Use two applies: first remove the old keys, then add the new ones. Or raise max.")
 	}
 	return message.Error(fact, "Raise max, or remove keys and apply before adding these.")
 }

@@ -23,9 +23,13 @@ type ordering struct {
 
 // order changes held so that the numbers ascend, and returns the keys whose numbers it
 // changed.
-func (req SlotsRequest) order(held map[string]int64, inUse map[int64]string, isFirst bool) (renumbered []string, _ error) {
+func (req SlotsRequest) order(
+	held map[string]int64, inUse map[int64]string, isFirst bool,
+) (renumbered []string, _ error) {
 	o := ordering{SlotsRequest: req, held: held}
-	o.blocked = slices.DeleteFunc(slices.AppendSeq(slices.Clone(req.Reserved), maps.Keys(inUse)), func(n int64) bool { return n < req.Min || n > req.Max })
+	o.blocked = slices.DeleteFunc(slices.AppendSeq(slices.Clone(req.Reserved), maps.Keys(inUse)), func(n int64) bool {
+		return n < req.Min || n > req.Max
+	})
 	slices.Sort(o.blocked)
 	o.blocked = slices.Compact(o.blocked)
 	kept, fits := o.mostToKeep()
@@ -149,7 +153,8 @@ func (o ordering) explain(kept []int, fits bool) error {
 		}
 		if lastPinned != "" && o.Pins[lastPinned] > number {
 			return message.Error(
-				fmt.Sprintf("pins gives %s the number %d, and %s, which comes later in keys, the lower number %d.", message.Quote(lastPinned), o.Pins[lastPinned], message.Quote(key), number),
+				fmt.Sprintf("pins gives %s the number %d, and %s, which comes later in keys, the lower number %d.",
+					message.Quote(lastPinned), o.Pins[lastPinned], message.Quote(key), number),
 				"With ordered = true the numbers ascend. Change a pin, or the order of the keys.")
 		}
 		lastPinned, fits = key, fits && isKept[i]
@@ -161,8 +166,10 @@ func (o ordering) explain(kept []int, fits bool) error {
 	if len(o.Pins) > 0 {
 		around = ", around the pins for " + quoted(sortedKeys(o.Pins))
 	}
-	return message.Error(fmt.Sprintf("There is no room to number %s in order from %d to %d%s.", message.Count(len(o.Keys), "key"), o.Min, o.Max, around),
-		"A number is not reused in the apply that frees it. Widen the range, change the pins, or remove keys in an apply of their own.")
+	return message.Error(fmt.Sprintf("There is no room to number %s in order from %d to %d%s.",
+		message.Count(len(o.Keys), "key"), o.Min, o.Max, around),
+		"A number is not reused in the apply that frees it. "+
+			"Widen the range, change the pins, or remove keys in an apply of their own.")
 }
 
 // fill returns count free numbers in the range from..to, inclusive. With bySteps they
@@ -185,7 +192,8 @@ func (o ordering) fill(from, to int64, count int, bySteps bool) []int64 {
 	for i := range numbers {
 		high, low := bits.Mul64(max(free+1, free), uint64(i+1))
 		place, _ := bits.Div64(high, low, uint64(count+1))
-		for numbers[i] = from + int64(place-1) + int64(passed); passed < len(blocked) && blocked[passed] <= numbers[i]; passed++ {
+		for numbers[i] = from + int64(place-1) + int64(passed); passed < len(blocked) &&
+			blocked[passed] <= numbers[i]; passed++ {
 			numbers[i]++
 		}
 	}

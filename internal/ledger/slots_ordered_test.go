@@ -21,17 +21,25 @@ func TestOrderedSlots(t *testing.T) {
 		want    numbers
 		refusal string
 	}{
-		"the first apply":      {keys: "a b c", pins: numbers{"c": 900}, want: numbers{"a": 100, "b": 110, "c": 900}},
-		"midway":               {held: rules, keys: "allow new deny", want: numbers{"allow": 100, "new": 105, "deny": 110}},
-		"several":              {held: rules, keys: "allow x y z deny", want: numbers{"allow": 100, "x": 102, "y": 105, "z": 107, "deny": 110}},
-		"the next step":        {held: numbers{"a": 105}, keys: "a b", want: numbers{"a": 105, "b": 110}},
-		"no step left":         {held: rules, keys: "allow deny z", max: 114, want: numbers{"allow": 100, "deny": 110, "z": 112}},
-		"reversed":             {held: rules, keys: "deny allow", want: numbers{"deny": 110, "allow": 120}},
-		"no room in front":     {held: rules, keys: "new allow deny", want: numbers{"new": 103, "allow": 106, "deny": 110}},
-		"a pin out of order":   {keys: "a b", pins: numbers{"a": 200, "b": 150}, refusal: `"b", which comes later in keys, the lower number 150`},
+		"the first apply": {keys: "a b c", pins: numbers{"c": 900}, want: numbers{"a": 100, "b": 110, "c": 900}},
+		"midway":          {held: rules, keys: "allow new deny", want: numbers{"allow": 100, "new": 105, "deny": 110}},
+		"several": {
+			held: rules, keys: "allow x y z deny", want: numbers{"allow": 100, "x": 102, "y": 105, "z": 107, "deny": 110},
+		},
+		"the next step": {held: numbers{"a": 105}, keys: "a b", want: numbers{"a": 105, "b": 110}},
+		"no step left": {
+			held: rules, keys: "allow deny z", max: 114, want: numbers{"allow": 100, "deny": 110, "z": 112},
+		},
+		"reversed":         {held: rules, keys: "deny allow", want: numbers{"deny": 110, "allow": 120}},
+		"no room in front": {held: rules, keys: "new allow deny", want: numbers{"new": 103, "allow": 106, "deny": 110}},
+		"a pin out of order": {
+			keys: "a b", pins: numbers{"a": 200, "b": 150}, refusal: `"b", which comes later in keys, the lower number 150`,
+		},
 		"no room between pins": {keys: "a b c", pins: numbers{"a": 100, "c": 101}, refusal: "no room to number 3 keys"},
 		"no room at all":       {held: numbers{"a": 100, "b": 101}, keys: "b a", max: 101, refusal: "no room"},
-		"the end of int64":     {held: numbers{"a": math.MaxInt64 - 1}, keys: "a b", want: numbers{"a": math.MaxInt64 - 1, "b": math.MaxInt64}},
+		"the end of int64": {
+			held: numbers{"a": math.MaxInt64 - 1}, keys: "a b", want: numbers{"a": math.MaxInt64 - 1, "b": math.MaxInt64},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			req := SlotsRequest{Keys: strings.Fields(c.keys), Min: 100, Max: c.max, Step: 10, Pins: c.pins, Ordered: true}
@@ -77,7 +85,9 @@ func TestOrderedSlotsOverAHistory(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var state Slots
 		var applied edit
-		req := SlotsRequest{Min: 10, Max: int64(rapid.IntRange(14, 60).Draw(t, "max")), Step: 3, Reserved: []int64{12}, Ordered: true}
+		req := SlotsRequest{
+			Min: 10, Max: int64(rapid.IntRange(14, 60).Draw(t, "max")), Step: 3, Reserved: []int64{12}, Ordered: true,
+		}
 		for range editsPerHistory / 2 {
 			e := drawEdit(t, applied)
 			if len(e.keys) > 7 {
@@ -94,8 +104,10 @@ func TestOrderedSlotsOverAHistory(t *testing.T) {
 				req.Pins[rapid.SampledFrom(e.keys).Draw(t, "pinned")], taken[pin] = pin, true
 			}
 			next, err := state.Next(req)
-			if fewest := fewestRenumbered(had, taken, req); (err != nil) != (fewest < 0) || err == nil && len(next.Renumbered) != fewest {
-				t.Fatalf("%v to %v, with %v: renumbered %v (%v), and the fewest is %d", state.Held, e.keys, req.Pins, next.Renumbered, err, fewest)
+			if fewest := fewestRenumbered(had, taken, req); (err != nil) != (fewest < 0) ||
+				err == nil && len(next.Renumbered) != fewest {
+				t.Fatalf("%v to %v, with %v: renumbered %v (%v), and the fewest is %d",
+					state.Held, e.keys, req.Pins, next.Renumbered, err, fewest)
 			}
 			if err != nil {
 				continue

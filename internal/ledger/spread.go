@@ -132,7 +132,8 @@ func (p *placement) pin(problems *message.Problems) {
 		switch b := p.listed[pin.Text]; {
 		case b == nil && p.unsure:
 		case b == nil:
-			problems.Add(fmt.Sprintf("pins[%s] is not one of the targets.", message.Quote(key)), "Correct the pin, or add its target.")
+			problems.Add(fmt.Sprintf("pins[%s] is not one of the targets.", message.Quote(key)),
+				"Correct the pin, or add its target.")
 		case p.room(b) > 0:
 			b.load++
 		default:
@@ -146,7 +147,10 @@ func (p *placement) room(b *bin) int64 { return p.req.Capacity - b.load - b.leav
 
 // fill places the remaining keys, in order, each on the emptiest target.
 func (p *placement) fill() error {
-	waiting := slices.DeleteFunc(slices.Clone(p.req.Keys), func(key string) bool { _, ok := p.plan.Assignments[key]; return ok })
+	waiting := slices.DeleteFunc(slices.Clone(p.req.Keys), func(key string) bool {
+		_, ok := p.plan.Assignments[key]
+		return ok
+	})
 	if err := p.checkRoom(waiting); err != nil {
 		return err
 	}
@@ -183,10 +187,12 @@ func (p *placement) checkRoom(waiting []string) error {
 		return message.Error(fmt.Sprintf("targets is empty, so there is no room for %s.", quoted(waiting)), "Add a target.")
 	}
 	fact := fmt.Sprintf("There is no room for %s: %s of capacity %d %s full.",
-		quoted(waiting[room:]), message.Count(len(p.bins), "target"), p.req.Capacity, message.Plural(len(p.bins), "is", "are"))
+		quoted(waiting[room:]), message.Count(len(p.bins), "target"),
+		p.req.Capacity, message.Plural(len(p.bins), "is", "are"))
 	if needed <= room+later {
-		return message.Error(fact, "Room is not reused in the apply that frees it, because the object that is there may still exist. "+
-			"Use two applies: first remove the old keys, then add the new ones. Or add a target.")
+		return message.Error(fact,
+			"Room is not reused in the apply that frees it, because the object that is there may still exist. "+
+				"Use two applies: first remove the old keys, then add the new ones. Or add a target.")
 	}
 	return message.Error(fact, "Add a target, or raise capacity.")
 }

@@ -29,12 +29,16 @@ func TestSpread(t *testing.T) {
 		"no room, though unknown": {"", "a b c", "? ?", 1, nil, "", `no room for "c"`},
 		"a pool is not reused":    {"a=x", "b", "x", 1, nil, "", "Use two applies"},
 		"capacity lowered":        {"a=x b=x", "a b", "x y", 1, nil, "", "targets[0] holds 2 keys"},
-		"a pin on a full target":  {"a=x", "a b", "x y", 1, map[string]Maybe{"b": Known("x")}, "", "targets[0], which has no room"},
-		"a pin on no target":      {"", "a", "x", 1, map[string]Maybe{"a": Known("y")}, "", `pins["a"] is not one of the targets`},
-		"a repeated target":       {"", "a", "x y x", 1, nil, "", "targets[0] and targets[2] are the same"},
+		"a pin on a full target": {"a=x", "a b", "x y", 1, map[string]Maybe{"b": Known("x")}, "",
+			"targets[0], which has no room"},
+		"a pin on no target": {"", "a", "x", 1, map[string]Maybe{"a": Known("y")}, "",
+			`pins["a"] is not one of the targets`},
+		"a repeated target": {"", "a", "x y x", 1, nil, "", "targets[0] and targets[2] are the same"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := Spread(pairs(c.previous)).Next(SpreadRequest{Keys: strings.Fields(c.keys), Targets: maybes(c.targets), Capacity: c.capacity, Pins: c.pins})
+			got, err := Spread(pairs(c.previous)).Next(SpreadRequest{
+				Keys: strings.Fields(c.keys), Targets: maybes(c.targets), Capacity: c.capacity, Pins: c.pins,
+			})
 			if c.refusal != "" {
 				wantError(t, err, c.refusal)
 			} else if err != nil || written(got.Assignments) != c.want {
@@ -61,7 +65,9 @@ func TestSpreadOverAHistory(t *testing.T) {
 		for range editsPerHistory {
 			e := drawEdit(t, applied)
 			targets := rapid.SliceOfNDistinct(rapid.StringMatching(`[v-z]`), 3, 5, rapid.ID).Draw(t, "targets")
-			req := SpreadRequest{Keys: e.keys, Targets: maybes(strings.Join(targets, " ")), Capacity: capacity, Renames: e.renames}
+			req := SpreadRequest{
+				Keys: e.keys, Targets: maybes(strings.Join(targets, " ")), Capacity: capacity, Renames: e.renames,
+			}
 			plan, err := state.Next(req)
 			// occupants counts the keys on the targets at any point of the apply.
 			occupants := int64(len(e.keys))
@@ -88,7 +94,8 @@ func TestSpreadOverAHistory(t *testing.T) {
 			mustAgree(t, first.Assignments, plan.Assignments)
 
 			req.Keys, req.Renames = e.settled(t)
-			if again, err := next.Next(req); err != nil || !maps.Equal(again.Assignments, plan.Assignments) || len(again.Displaced) > 0 {
+			if again, err := next.Next(req); err != nil ||
+				!maps.Equal(again.Assignments, plan.Assignments) || len(again.Displaced) > 0 {
 				t.Fatalf("planning again changed %v to %v: %v", next, again, err)
 			}
 			state, applied = next, e
@@ -111,7 +118,8 @@ func checkSpread(t *rapid.T, before, after Spread, e edit, targets []string, cap
 			t.Fatalf("%s moved from %s to %s", key, target, after[newKey])
 		}
 	}
-	if len(after) != len(e.keys) || slices.ContainsFunc(targets, func(target string) bool { return load[target] > capacity }) {
+	if len(after) != len(e.keys) ||
+		slices.ContainsFunc(targets, func(target string) bool { return load[target] > capacity }) {
 		t.Fatalf("%v after %v does not fit capacity %d", after, before, capacity)
 	}
 }

@@ -27,7 +27,8 @@ func (s Subnets) claims(problems *message.Problems) (all claims) {
 	slices.SortStableFunc(keys, func(a, b string) int { return s.Held[a].Addr().Compare(s.Held[b].Addr()) })
 	for _, key := range keys {
 		if other, ok := all.add(s.Held[key], key); !ok {
-			problems.Add(fmt.Sprintf("%s (%s) overlaps %s (%s).", message.Quote(key), s.Held[key], message.Quote(other.key), other.Prefix), "Each key needs a range of its own.")
+			problems.Add(fmt.Sprintf("%s (%s) overlaps %s (%s).",
+				message.Quote(key), s.Held[key], message.Quote(other.key), other.Prefix), "Each key needs a range of its own.")
 		}
 	}
 	return all
@@ -70,7 +71,10 @@ func (s Subnets) Next(req SubnetsRequest) (Subnets, error) {
 	for _, key := range sortedKeys(a.pins) {
 		a.pin(key)
 	}
-	waiting := slices.DeleteFunc(slices.Clone(req.Keys), func(key string) bool { _, pinned := a.pins[key]; return pinned || a.keep(key, had[key]) })
+	waiting := slices.DeleteFunc(slices.Clone(req.Keys), func(key string) bool {
+		_, pinned := a.pins[key]
+		return pinned || a.keep(key, had[key])
+	})
 	if err := a.problems.Err(); err != nil {
 		return Subnets{}, err
 	}
@@ -84,7 +88,8 @@ func (s Subnets) Next(req SubnetsRequest) (Subnets, error) {
 	if err := a.place(waiting, s.Freed); err != nil {
 		return Subnets{}, err
 	}
-	a.next.Freed = stillFree(append(slices.Clone(s.Freed), slices.SortedFunc(maps.Values(s.Held), netipx.ComparePrefix)...), slices.Collect(maps.Values(a.next.Held)))
+	a.next.Freed = stillFree(append(slices.Clone(s.Freed),
+		slices.SortedFunc(maps.Values(s.Held), netipx.ComparePrefix)...), slices.Collect(maps.Values(a.next.Held)))
 	return a.next, nil
 }
 
@@ -110,7 +115,8 @@ func (a *allocation) pin(key string) {
 func (a *allocation) keep(key string, had netip.Prefix) bool {
 	length, given := a.lengths[key]
 	if !given && !had.IsValid() {
-		a.problems.Add(message.Quote(key)+" has no prefix length.", "Set prefix_length, or give the key an entry in prefix_lengths.")
+		a.problems.Add(message.Quote(key)+" has no prefix length.",
+			"Set prefix_length, or give the key an entry in prefix_lengths.")
 	} else if !given {
 		a.lengths[key], length = had.Bits(), had.Bits()
 	}
@@ -121,7 +127,8 @@ func (a *allocation) keep(key string, had netip.Prefix) bool {
 	switch {
 	case length >= had.Bits() && a.holds(resized):
 		if a.isReserved(resized) {
-			a.problems.Add(fmt.Sprintf("%s holds %s, which overlaps reserved.", message.Quote(key), resized), "Take it out of reserved, or move the key on purpose with pins.")
+			a.problems.Add(fmt.Sprintf("%s holds %s, which overlaps reserved.", message.Quote(key), resized),
+				"Take it out of reserved, or move the key on purpose with pins.")
 		}
 	case !a.allKnown:
 		return false
@@ -178,7 +185,8 @@ func (a *allocation) place(waiting []string, freed []netip.Prefix) error {
 		needs = append(needs, fmt.Sprintf("%s (/%d)", message.Quote(key), a.lengths[key]))
 	}
 	return message.Error(fmt.Sprintf("There is no room for %s. %s", message.List(needs), room),
-		"Add a CIDR to within, or use a longer prefix. Space is not reused in the apply that frees it, so remove keys in an apply of their own.")
+		"Add a CIDR to within, or use a longer prefix. "+
+			"Space is not reused in the apply that frees it, so remove keys in an apply of their own.")
 }
 
 // stillFree returns the ranges without the parts that are held, in the same order.

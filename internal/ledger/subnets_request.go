@@ -38,9 +38,12 @@ func ParseCIDR(text, place string, problems *message.Problems) (netip.Prefix, bo
 	p, err := netip.ParsePrefix(text)
 	switch {
 	case err != nil || p.Addr().Is4In6():
-		problems.Add(place+" is not a CIDR.", `Write an address and a prefix length, such as "10.0.0.0/16" or "2001:db8::/48", with no spaces and no leading zeros.`)
+		problems.Add(place+" is not a CIDR.",
+			`Write an address and a prefix length, such as "10.0.0.0/16" or "2001:db8::/48", `+
+				"with no spaces and no leading zeros.")
 	case p != p.Masked():
-		problems.Add(fmt.Sprintf("%s has host bits set: %s is not the start of its range.", place, p), fmt.Sprintf("Write %s, or a longer prefix.", p.Masked()))
+		problems.Add(fmt.Sprintf("%s has host bits set: %s is not the start of its range.", place, p),
+			fmt.Sprintf("Write %s, or a longer prefix.", p.Masked()))
 	default:
 		return p, true
 	}
@@ -55,7 +58,10 @@ func family(p netip.Prefix) string {
 }
 
 func (req SubnetsRequest) read(wanted set[string], problems *message.Problems) layout {
-	l := layout{pins: map[string]netip.Prefix{}, lengths: map[string]int{}, allPoolsKnown: !slices.Contains(req.Within, Maybe{}), allKnown: true}
+	l := layout{
+		pins: map[string]netip.Prefix{}, lengths: map[string]int{},
+		allPoolsKnown: !slices.Contains(req.Within, Maybe{}), allKnown: true,
+	}
 	var first claim
 	parse := func(text Maybe, place string) (netip.Prefix, bool) {
 		if l.allKnown = l.allKnown && text.Known; !text.Known {
@@ -65,7 +71,8 @@ func (req SubnetsRequest) read(wanted set[string], problems *message.Problems) l
 		if ok && !first.IsValid() {
 			first = claim{p, place}
 		} else if ok && family(p) != family(first.Prefix) {
-			problems.Add(fmt.Sprintf("%s is %s, and %s is %s.", place, family(p), first.key, family(first.Prefix)), "Use one keyed_subnets for each address family.")
+			problems.Add(fmt.Sprintf("%s is %s, and %s is %s.", place, family(p), first.key, family(first.Prefix)),
+				"Use one keyed_subnets for each address family.")
 			ok = false
 		}
 		return p, ok
@@ -104,7 +111,8 @@ func (req SubnetsRequest) readLengths(l *layout, problems *message.Problems) {
 			problems.Add(fmt.Sprintf("%s is %d.", place, length), fmt.Sprintf("A prefix length is from 0 to %d.", longest))
 		} else if l.allPoolsKnown && length < int64(widest.Bits()) {
 			problems.Add(fmt.Sprintf("%s is %d, which is a larger range than %s, the largest in within.", place, length, widest),
-				fmt.Sprintf("Make it %d or more. It is the subnet's whole prefix length, not the number of bits to add.", widest.Bits()))
+				fmt.Sprintf("Make it %d or more. It is the subnet's whole prefix length, not the number of bits to add.",
+					widest.Bits()))
 		}
 	}
 	if req.Length != nil {
@@ -126,5 +134,7 @@ func (req SubnetsRequest) readLengths(l *layout, problems *message.Problems) {
 
 // holds reports whether one of the pools has all of a range.
 func (l layout) holds(p netip.Prefix) bool {
-	return slices.ContainsFunc(l.pools, func(pool netip.Prefix) bool { return pool.Bits() <= p.Bits() && pool.Overlaps(p) })
+	return slices.ContainsFunc(l.pools, func(pool netip.Prefix) bool {
+		return pool.Bits() <= p.Bits() && pool.Overlaps(p)
+	})
 }

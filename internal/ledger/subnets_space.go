@@ -54,7 +54,9 @@ func rangesOf(prefixes, less []netip.Prefix) []netipx.IPRange {
 // within returns the parts of some ordered ranges that lie in an area.
 func within(area netip.Prefix, ranges []netipx.IPRange) (parts []netipx.IPRange) {
 	bounds := netipx.RangeOfPrefix(area)
-	i, _ := slices.BinarySearchFunc(ranges, bounds.From(), func(r netipx.IPRange, from netip.Addr) int { return r.To().Compare(from) })
+	i, _ := slices.BinarySearchFunc(ranges, bounds.From(), func(r netipx.IPRange, from netip.Addr) int {
+		return r.To().Compare(from)
+	})
 	for ; i < len(ranges) && ranges[i].Overlaps(bounds); i++ {
 		from := slices.MaxFunc([]netip.Addr{ranges[i].From(), bounds.From()}, netip.Addr.Compare)
 		to := slices.MinFunc([]netip.Addr{ranges[i].To(), bounds.To()}, netip.Addr.Compare)
@@ -121,7 +123,9 @@ type claims []claim
 
 // overlapping returns where the claims that overlap a range are.
 func (c claims) overlapping(p netip.Prefix) (start, end int) {
-	start, _ = slices.BinarySearchFunc(c, p.Addr(), func(held claim, at netip.Addr) int { return netipx.PrefixLastIP(held.Prefix).Compare(at) })
+	start, _ = slices.BinarySearchFunc(c, p.Addr(), func(held claim, at netip.Addr) int {
+		return netipx.PrefixLastIP(held.Prefix).Compare(at)
+	})
 	for end = start; end < len(c) && c[end].Overlaps(p); {
 		end++
 	}

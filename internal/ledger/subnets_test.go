@@ -29,7 +29,8 @@ func subnetsOf(keys, within string) SubnetsRequest {
 func (s Subnets) String() string {
 	var entries []string
 	for _, key := range sortedKeys(s.Held) {
-		entries = append(entries, key+"="+strings.NewReplacer("10.0.", "", "invalid Prefix", "?").Replace(s.Held[key].String()))
+		entries = append(entries,
+			key+"="+strings.NewReplacer("10.0.", "", "invalid Prefix", "?").Replace(s.Held[key].String()))
 	}
 	return strings.Join(entries, " ")
 }
@@ -59,8 +60,9 @@ func TestSubnetHistories(t *testing.T) {
 			{"a b", "10.0.4.0/23 " + two, "a=0.0/24 b=8.0/23"},
 			{"a b", "10.0.4.0/23 10.0.0.0/23", "a=0.0/24 b=4.0/23"},
 		},
-		"a /48":                         {{"a/64 b/56", "2001:db8::/48", "a=2001:db8::/64 b=2001:db8:0:100::/56"}},
-		"the ends of the address space": {{"a/1 b/1", "0.0.0.0/0", "a=0.0.0.0/1 b=128.0.0.0/1"}, {"a b c/32", "0.0.0.0/0", "Nothing is free"}},
+		"a /48": {{"a/64 b/56", "2001:db8::/48", "a=2001:db8::/64 b=2001:db8:0:100::/56"}},
+		"the ends of the address space": {{"a/1 b/1", "0.0.0.0/0", "a=0.0.0.0/1 b=128.0.0.0/1"},
+			{"a b c/32", "0.0.0.0/0", "Nothing is free"}},
 		"bad input": {
 			{"a/24", "10.0.0.0", "within[0] is not a CIDR"},
 			{"a/24", "10.0.1.0/16", "within[0] has host bits set"},
@@ -126,7 +128,8 @@ func TestSubnetsOverAHistory(t *testing.T) {
 					req.Lengths[key] = int64(pool.Bits() + rapid.IntRange(3, 6).Draw(t, "new bits"))
 				}
 				if rapid.IntRange(0, 30).Draw(t, "pinned") == 30 {
-					pin, _ := cidr.Subnet(netipx.PrefixIPNet(pool), int(req.Lengths[key])-pool.Bits(), rapid.IntRange(0, 7).Draw(t, "pin"))
+					pin, _ := cidr.Subnet(netipx.PrefixIPNet(pool),
+						int(req.Lengths[key])-pool.Bits(), rapid.IntRange(0, 7).Draw(t, "pin"))
 					req.Pins[key] = Known(pin.String())
 				}
 			}
@@ -139,9 +142,11 @@ func TestSubnetsOverAHistory(t *testing.T) {
 				got := next.Held[key]
 				pin, pinned := req.Pins[key]
 				switch {
-				case int64(got.Bits()) != req.Lengths[key], got != got.Masked(), !pool.Overlaps(got), got.Overlaps(reserved), pinned && pin.Text != got.String():
+				case int64(got.Bits()) != req.Lengths[key], got != got.Masked(),
+					!pool.Overlaps(got), got.Overlaps(reserved), pinned && pin.Text != got.String():
 					t.Fatalf("%s may not have %s", key, got)
-				case !pinned && had[key].IsValid() && got.Addr() != had[key].Addr() && (got.Bits() >= had[key].Bits() || !slices.Contains(next.Outgrown, key)):
+				case !pinned && had[key].IsValid() && got.Addr() != had[key].Addr() &&
+					(got.Bits() >= had[key].Bits() || !slices.Contains(next.Outgrown, key)):
 					t.Fatalf("%s went from %s to %s", key, had[key], got)
 				}
 				for other, p := range next.Held {
@@ -157,7 +162,8 @@ func TestSubnetsOverAHistory(t *testing.T) {
 			}
 			req.Pins = nil
 			req.Keys, req.Renames = e.settled(t)
-			if again, err := next.Next(req); err != nil || !maps.Equal(again.Held, next.Held) || !slices.Equal(again.Freed, next.Freed) {
+			if again, err := next.Next(req); err != nil ||
+				!maps.Equal(again.Held, next.Held) || !slices.Equal(again.Freed, next.Freed) {
 				t.Fatalf("planning again changed %v to %v: %v", next, again, err)
 			}
 			state, applied = next, e

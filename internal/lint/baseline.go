@@ -38,7 +38,8 @@ func BaselineOf(findings []Finding) Baseline {
 
 // ParseBaseline reads a baseline's JSON, in UTF-8 or UTF-16.
 func ParseBaseline(source []byte) (b Baseline, err error) {
-	if source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), source); err != nil || json.Unmarshal(source, &b) != nil || b.Version == 0 {
+	if source, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), source); err != nil ||
+		json.Unmarshal(source, &b) != nil || b.Version == 0 {
 		return b, errors.New("it is not the JSON that --write-baseline writes. It may have a merge conflict in it")
 	}
 	if b.Version != baselineVersion {

@@ -97,7 +97,8 @@ func check(of *facts.Module, rules []Rule) []Finding {
 			place := m.FileOf(f.at).Place(f.at.Start)
 			sum := sha256.Sum256([]byte(strings.Join([]string{rule.ID, filepath.ToSlash(m.Dir), f.block, f.code}, "\x00")))
 			findings = append(findings, Finding{
-				Rule: rule.ID, File: f.at.Filename, Line: place.Line, Column: place.Column, Message: message.Visible(f.message), Fix: f.fix,
+				Rule: rule.ID, File: f.at.Filename, Line: place.Line,
+				Column: place.Column, Message: message.Visible(f.message), Fix: f.fix,
 				Block: message.Visible(f.block), List: message.Visible(f.list), Fingerprint: fmt.Sprintf("%x", sum[:12]),
 			})
 		}
@@ -107,7 +108,8 @@ func check(of *facts.Module, rules []Rule) []Finding {
 
 func inOrder(findings []Finding) []Finding {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.CompactFunc(findings, func(a, b Finding) bool {
 		return a.File == b.File && a.Line == b.Line && a.Column == b.Column && a.Rule == b.Rule

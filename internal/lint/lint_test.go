@@ -32,7 +32,9 @@ func TestRules(t *testing.T) {
 				want = append(want, fmt.Sprint(i+1, " ", found[1]))
 			}
 		}
-		for saved, text := range map[string]string{"as it is": string(source), "by Notepad": "\ufeff" + strings.ReplaceAll(string(source), "\n", "\r\n")} {
+		for saved, text := range map[string]string{
+			"as it is": string(source), "by Notepad": "\ufeff" + strings.ReplaceAll(string(source), "\n", "\r\n"),
+		} {
 			var got []string
 			for _, f := range Module(config.NewModule(".", []*config.File{{Path: name, Source: []byte(text)}})) {
 				got = append(got, fmt.Sprint(f.Line, " ", f.Rule))
@@ -54,7 +56,8 @@ func TestABrokenFileDoesNotHideTheRest(t *testing.T) {
 	})) {
 		got = append(got, fmt.Sprintf("%s:%d:%d %s", f.File, f.Line, f.Column, f.Rule))
 	}
-	if diff := cmp.Diff([]string{"broken.tf:3:1 syntax", "main.tofu:1:20 index-key", "wide.tf:1:1 syntax"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"broken.tf:3:1 syntax", "main.tofu:1:20 index-key", "wide.tf:1:1 syntax"},
+		got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }

@@ -30,12 +30,14 @@ func (o Options) validate() error {
 	}
 	for _, id := range o.Disabled {
 		if !slices.Contains(ids, id) {
-			problems.Add(fmt.Sprintf("--disable names %s, which is not a rule.%s", message.Quote(id), message.DidYouMean(id, ids)), "The rules are "+message.List(ids)+".")
+			problems.Add(fmt.Sprintf("--disable names %s, which is not a rule.%s",
+				message.Quote(id), message.DidYouMean(id, ids)), "The rules are "+message.List(ids)+".")
 		}
 	}
 	for _, glob := range o.Excluded {
 		if !doublestar.ValidatePattern(filepath.ToSlash(glob)) {
-			problems.Add(fmt.Sprintf("--exclude %s is not a valid glob.", message.Quote(glob)), "Use * for part of a name, and ** for any folders.")
+			problems.Add(fmt.Sprintf("--exclude %s is not a valid glob.", message.Quote(glob)),
+				"Use * for part of a name, and ** for any folders.")
 		}
 	}
 	return problems.Err()
@@ -49,7 +51,8 @@ func (o Options) excludes(path string) bool {
 		if !strings.Contains(strings.TrimSuffix(filepath.ToSlash(given), "/"), "/") {
 			glob = "**/" + glob
 		}
-		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(path)) || doublestar.MatchUnvalidated(glob+"/**", filepath.ToSlash(path))
+		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(path)) ||
+			doublestar.MatchUnvalidated(glob+"/**", filepath.ToSlash(path))
 	})
 }
 
@@ -77,12 +80,14 @@ func Paths(paths []string, options Options) (findings []Finding, files int, _ er
 				return nil, 0, err
 			}
 			findings = append(findings, check(withCallees(m, dialect), Rules)...)
-			if !slices.ContainsFunc(m.Files, func(f *config.File) bool { return !config.Terraform.Reads(filepath.Base(f.Path), nil) }) {
+			if !slices.ContainsFunc(m.Files,
+				func(f *config.File) bool { return !config.Terraform.Reads(filepath.Base(f.Path), nil) }) {
 				break
 			}
 		}
 	}
-	return inOrder(slices.DeleteFunc(findings, func(f Finding) bool { return !wanted[f.File] || slices.Contains(options.Disabled, f.Rule) })), len(wanted), nil
+	return inOrder(slices.DeleteFunc(findings,
+		func(f Finding) bool { return !wanted[f.File] || slices.Contains(options.Disabled, f.Rule) })), len(wanted), nil
 }
 
 // withCallees returns a module's facts, with those of the modules that it calls and that are

@@ -54,8 +54,10 @@ func (m *module) otherUsesOfPosition(known []fault) (faults []fault) {
 			fix:     "Write it in each item, or take it from keyed_slots, keyed_subnets or keyed_spread.",
 		}
 		if use.PicksFrom != nil {
-			f.message = fmt.Sprintf("%s of %s is taken from %s by the item's position.", use.Argument, use.Block.Address, m.sourceName(use.PicksFrom))
-			f.fix = "Edit the lists together, or write the value in each item. If the list is a pool, take the value from keyed_spread."
+			f.message = fmt.Sprintf("%s of %s is taken from %s by the item's position.",
+				use.Argument, use.Block.Address, m.sourceName(use.PicksFrom))
+			f.fix = "Edit the lists together, or write the value in each item. " +
+				"If the list is a pool, take the value from keyed_spread."
 		}
 		faults = append(faults, f)
 	}
@@ -122,19 +124,23 @@ type derivedWalker struct {
 }
 
 func (w *derivedWalker) report(at config.Expression, text, fix string) {
-	w.faults = append(w.faults, fault{at: at.Range(), message: text, fix: fix, block: w.owner.block, list: w.owner.list, code: w.Bare(at)})
+	w.faults = append(w.faults,
+		fault{at: at.Range(), message: text, fix: fix, block: w.owner.block, list: w.owner.list, code: w.Bare(at)})
 }
 
 func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	scope := w.scopes[len(w.scopes)-1]
 	switch n := node.(type) {
 	case *hclsyntax.ForExpr:
-		scope = slices.DeleteFunc(slices.Clone(scope), func(p position) bool { return p.names[0] == n.KeyVar || p.names[0] == n.ValVar })
+		scope = slices.DeleteFunc(slices.Clone(scope), func(p position) bool {
+			return p.names[0] == n.KeyVar || p.names[0] == n.ValVar
+		})
 		if name, list := w.PositionIn(n); name != "" {
 			scope = append(scope, position{[]string{name}, list})
 		}
 	case *hclsyntax.Block:
-		if forEach, ok := n.Body.Attributes["for_each"]; ok && facts.IteratorOf(n) != "" && w.ShapeOf(forEach.Expr) == facts.List {
+		if forEach, ok := n.Body.Attributes["for_each"]; ok &&
+			facts.IteratorOf(n) != "" && w.ShapeOf(forEach.Expr) == facts.List {
 			scope = append(slices.Clone(scope), position{[]string{facts.IteratorOf(n), "key"}, forEach.Expr})
 		}
 	case *hclsyntax.Attribute:
@@ -144,11 +150,13 @@ func (w *derivedWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 			w.checkNamed(config.LiteralString(item.KeyExpr), item.ValueExpr, scope)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if arguments, ok := config.CallTo(n, "cidrsubnet", "cidrhost"); ok && w.isPosition(arguments[len(arguments)-1], scope) {
+		if arguments, ok := config.CallTo(n, "cidrsubnet", "cidrhost"); ok &&
+			w.isPosition(arguments[len(arguments)-1], scope) {
 			w.report(n, "This address comes from an item's position. Deleting an item changes it for every later one.",
 				"Take the range from keyed_subnets, or the number from keyed_slots.")
 		}
-		if n.Name == "cidrsubnets" && n.ExpandFinal && len(n.Args) > 1 && len(n.Args[len(n.Args)-1].Variables()) > 0 && !w.Search().IsFixedCount(loopedOver(n.Args[len(n.Args)-1])) {
+		if n.Name == "cidrsubnets" && n.ExpandFinal && len(n.Args) > 1 &&
+			len(n.Args[len(n.Args)-1].Variables()) > 0 && !w.Search().IsFixedCount(loopedOver(n.Args[len(n.Args)-1])) {
 			w.report(n, "These ranges are packed in list order. Deleting or resizing one moves every later one.",
 				"Take them from keyed_subnets, whose first apply gives the same ranges.")
 		}
@@ -165,11 +173,13 @@ func (w *derivedWalker) Exit(hclsyntax.Node) hcl.Diagnostics {
 func (w *derivedWalker) checkNamed(name string, value config.Expression, scope []position) {
 	switch {
 	case name == "lun" && w.isPosition(value, scope):
-		w.report(value, name+" comes from an item's position. Deleting an item changes it for every later one.", "Write it in each item, or take it from keyed_slots.")
+		w.report(value, name+" comes from an item's position. Deleting an item changes it for every later one.",
+			"Write it in each item, or take it from keyed_slots.")
 	case priorityName.MatchString(name) && w.isPosition(value, scope):
 		w.report(value, name+" comes from an item's position. Deleting an item changes it for every later one.",
 			"Write it in each item, or take it from keyed_slots with ordered = true.")
-	case zoneName.MatchString(name) && w.Search().BuiltFrom(value, func(e config.Expression) bool { return w.isChosenByPosition(e, scope) }):
+	case zoneName.MatchString(name) &&
+		w.Search().BuiltFrom(value, func(e config.Expression) bool { return w.isChosenByPosition(e, scope) }):
 		w.report(value, name+" is chosen by an item's position. Deleting an item moves every later one.",
 			"Write it in each item, or take it from keyed_spread.")
 	}
@@ -180,7 +190,9 @@ func (w *derivedWalker) checkNamed(name string, value config.Expression, scope [
 func (m *module) isChosenByPosition(e config.Expression, scope []position) bool {
 	choices, index, ok := facts.SplitLookup(e)
 	return ok && m.isPosition(index, slices.DeleteFunc(slices.Clone(scope), func(p position) bool {
-		return slices.ContainsFunc(choices.Variables(), func(t hcl.Traversal) bool { return slices.Equal(facts.NamesIn(t), facts.PlainNames(p.list)) }) ||
+		return slices.ContainsFunc(choices.Variables(), func(t hcl.Traversal) bool {
+			return slices.Equal(facts.NamesIn(t), facts.PlainNames(p.list))
+		}) ||
 			m.Text(choices) == m.Text(p.list)
 	}))
 }

@@ -14,7 +14,8 @@ import (
 var unknownKey = Rule{
 	ID:      "unknown-key",
 	Summary: "A count or a for_each key is unknown at plan time, or changes on every plan",
-	Help: "Keys from a resource's ID work only while it exists, and fail on a fresh state. Keys from uuid or timestamp replace every instance in every run. " +
+	Help: "Keys from a resource's ID work only while it exists, and fail on a fresh state. " +
+		"Keys from uuid or timestamp replace every instance in every run. " +
 		"Key by a name in the configuration, or pass the IDs through keyed_handles.",
 	check: func(m *module) (faults []fault) {
 		m.forEachBlock(func(b *config.Block, forEach config.Expression) {
@@ -36,14 +37,20 @@ var unknownKey = Rule{
 func (m *module) unknownRepetitions(known []fault) (faults []fault) {
 	for _, use := range m.UnknownUses() {
 		f := fault{at: use.At, block: use.Block.Address}
-		repetition, fix := "count", "Switch it by a separate variable that is known, or by a list or object that holds the value."
+		repetition := "count"
+		fix := "Switch it by a separate variable that is known, or by a list or object that holds the value."
 		if use.Repeated.Argument("for_each") != nil {
-			repetition, fix = "for_each", "Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles."
+			repetition = "for_each"
+			fix = "Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles."
 		}
-		f.message = fmt.Sprintf("The %s of %s depends on an ID from %s, which is unknown until that is created.", repetition, use.Block.Address, use.Source.Address)
+		f.message = fmt.Sprintf("The %s of %s depends on an ID from %s, which is unknown until that is created.",
+			repetition, use.Block.Address, use.Source.Address)
 		if use.Block != use.Repeated {
-			f.code, fix = use.Argument, "Pass a value that is known, such as a name, or apply its source first with -target. In the module: "+strings.ToLower(fix[:1])+fix[1:]
-			f.message = fmt.Sprintf("%s of %s holds an ID from %s, which is unknown until that is created. The module needs it for the %s of %s.",
+			f.code = use.Argument
+			fix = "Pass a value that is known, such as a name, or apply its source first with -target. In the module: " +
+				strings.ToLower(fix[:1]) + fix[1:]
+			f.message = fmt.Sprintf(
+				"%s of %s holds an ID from %s, which is unknown until that is created. The module needs it for the %s of %s.",
 				use.Argument, use.Block.Address, use.Source.Address, repetition, use.Repeated.Address)
 		}
 		isSame := func(other fault) bool { return other.block == f.block && other.code == f.code }
@@ -55,12 +62,14 @@ func (m *module) unknownRepetitions(known []fault) (faults []fault) {
 }
 
 func (m *module) whyUnknown(b *config.Block, key config.Expression, loop *hclsyntax.ForExpr) (why, fix string) {
-	if c, ok := key.(*hclsyntax.FunctionCallExpr); ok && (c.Name == "uuid" || c.Name == "timestamp" || c.Name == "plantimestamp") {
+	if c, ok := key.(*hclsyntax.FunctionCallExpr); ok &&
+		(c.Name == "uuid" || c.Name == "timestamp" || c.Name == "plantimestamp") {
 		return fmt.Sprintf("The keys of %s come from %s(), which is different in every run.", b.Address, c.Name),
 			"Build each key from something in the configuration that names the item."
 	}
 	if owner := m.ownerOfID(key, loop); owner != nil {
-		return fmt.Sprintf("The keys of %s come from the IDs of %s, which are unknown until it is created.", b.Address, owner.Address),
+		return fmt.Sprintf("The keys of %s come from the IDs of %s, which are unknown until it is created.",
+				b.Address, owner.Address),
 			"Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles."
 	}
 	return "", ""
@@ -91,7 +100,8 @@ func (m *module) ownerOfID(e config.Expression, loop *hclsyntax.ForExpr) (owner 
 			attributes = names[2:]
 		}
 	}
-	if owner == nil || owner.Type != "resource" || len(attributes) != 1 || attributes[0] != "id" && attributes[0] != "arn" {
+	if owner == nil || owner.Type != "resource" || len(attributes) != 1 ||
+		attributes[0] != "id" && attributes[0] != "arn" {
 		return nil
 	}
 	return owner

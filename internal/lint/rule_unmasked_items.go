@@ -13,7 +13,8 @@ const keysOnly = "Pass only the names to stable_keys, and zipmap those keys with
 var unmaskedItems = Rule{
 	ID:      "unmasked-items",
 	Summary: "nonsensitive is put around whole keyed items",
-	Help:    "One sensitive attribute marks the whole result of a function. nonsensitive removes that mark from the secrets too, and the plan prints them. " + keysOnly,
+	Help: "One sensitive attribute marks the whole result of a function. " +
+		"nonsensitive removes that mark from the secrets too, and the plan prints them. " + keysOnly,
 	check: func(m *module) (faults []fault) {
 		returnsItems := func(e config.Expression) bool {
 			call, ok := e.(*hclsyntax.FunctionCallExpr)
@@ -21,7 +22,10 @@ var unmaskedItems = Rule{
 		}
 		m.VisitAll(func(e config.Expression) {
 			if arguments, ok := config.CallTo(e, "nonsensitive"); ok && m.Search().MayBe(arguments[0], returnsItems) {
-				faults = append(faults, fault{at: e.Range(), message: "This unmarks every item in full, so the plan prints their secrets.", fix: keysOnly, code: m.Bare(e)})
+				faults = append(faults, fault{
+					at: e.Range(), message: "This unmarks every item in full, so the plan prints their secrets.",
+					fix: keysOnly, code: m.Bare(e),
+				})
 			}
 		})
 		return faults

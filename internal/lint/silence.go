@@ -63,5 +63,7 @@ func readSilences(m *config.Module) silences {
 }
 
 func (all silences) covers(rule string, at hcl.Range) bool {
-	return slices.ContainsFunc(all[at.Filename], func(s silence) bool { return s.rule == rule && s.first <= at.Start.Line && at.Start.Line <= s.last })
+	return slices.ContainsFunc(all[at.Filename], func(s silence) bool {
+		return s.rule == rule && s.first <= at.Start.Line && at.Start.Line <= s.last
+	})
 }

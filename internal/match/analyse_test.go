@@ -116,8 +116,11 @@ func TestBadOldKeys(t *testing.T) {
 func TestOnlyManagedObjectsThatAreStillWantedCount(t *testing.T) {
 	source := strings.NewReplacer(
 		`"actions":["delete"]`, `"actions":["forget"]`,
-		`"resource_changes":[`, `"resource_changes":[{"mode":"ephemeral","type":"t","name":"token","change":{"actions":["open"]}},`,
-	).Replace(string(plantest.Plan{Old: instances("u[0] name=a; u[1] name=b; removed name=a"), New: instances("u['a'] name=a")}.JSON()))
+		`"resource_changes":[`,
+		`"resource_changes":[{"mode":"ephemeral","type":"t","name":"token","change":{"actions":["open"]}},`,
+	).Replace(string(plantest.Plan{
+		Old: instances("u[0] name=a; u[1] name=b; removed name=a"), New: instances("u['a'] name=a"),
+	}.JSON()))
 	report, err := analyse([]byte(source), Options{})
 	if got := summarise(report); err != nil || got != "u[0]>u['a'] key; u[1] gone" || !report[0].Gone[0].Forgotten {
 		t.Errorf("got %s, %v", got, err)
@@ -149,7 +152,8 @@ func TestTheOldKeysTemplateCannotBePastedAsItIs(t *testing.T) {
 		for _, o := range report {
 			for _, remedy := range o.Remedies {
 				template, isTemplate := strings.CutPrefix(remedy.Flag, "--old-keys ")
-				if _, err := ParseOldKeys(strings.Trim(template, "'")); isTemplate && (err == nil || strings.Contains(strings.ReplaceAll(template, blank, ""), "null")) {
+				if _, err := ParseOldKeys(strings.Trim(template, "'")); isTemplate &&
+					(err == nil || strings.Contains(strings.ReplaceAll(template, blank, ""), "null")) {
 					t.Errorf("%s: %v", template, err)
 				}
 			}

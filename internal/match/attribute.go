@@ -42,8 +42,9 @@ var (
 	ownerPath   = regexp.MustCompile(`(?i)(^|[._])(owner|member|principal|domain|customer|tenant)$`)
 	zonePath    = regexp.MustCompile(`(?i)(^|[._])(zones?(\[0])?|az|availability_domain|subnet_id)$`)
 	portPath    = regexp.MustCompile(`(?i)(^|[._])ports?(\[\d+])?$`)
-	settingPath = regexp.MustCompile(`(?i)(^|[._])(size|type|class|sku|tier|version|memory|cpus?|cores|gb|capacity|replicas|count|length|ttl|timeout|weight|flavou?r|shape|image|ami)$`)
-	sizeValue   = regexp.MustCompile(`(?i)^(true|false|([\w.]+[.-])?\d*x*(nano|micro|tiny|small|medium|large))$`)
+	settingPath = regexp.MustCompile(`(?i)(^|[._])(size|type|class|sku|tier|version|memory|cpus?|cores|gb|capacity|` +
+		`replicas|count|length|ttl|timeout|weight|flavou?r|shape|image|ami)$`)
+	sizeValue = regexp.MustCompile(`(?i)^(true|false|([\w.]+[.-])?\d*x*(nano|micro|tiny|small|medium|large))$`)
 	// These arguments exist to force replacement.
 	forcingArguments = []string{"triggers_replace", "triggers", "keepers"}
 )

@@ -64,8 +64,10 @@ func findHeldIDs(c *collection) []claim {
 			continue
 		}
 		for _, f := range c.table().rows[in] {
-			if holder, _ := c.table().soleHolders(f); holder == old && c.idOwners[f.value] != nil && c.idOwners[f.value].Address.Last().Key.IsName() {
-				claims = append(claims, same(old, in, ByID, c.describe(f)+" is the ID of "+c.idOwners[f.value].Address.String()+", and "+allEqual))
+			if holder, _ := c.table().soleHolders(f); holder == old &&
+				c.idOwners[f.value] != nil && c.idOwners[f.value].Address.Last().Key.IsName() {
+				claims = append(claims, same(old, in, ByID,
+					c.describe(f)+" is the ID of "+c.idOwners[f.value].Address.String()+", and "+allEqual))
 			}
 		}
 	}
@@ -75,7 +77,10 @@ func findHeldIDs(c *collection) []claim {
 func (c *collection) hasUnknownArgument(in *instance) bool {
 	return slices.ContainsFunc(in.objects, func(o *plan.Object) bool {
 		arguments := c.plan.Blocks[o.Address.InConfiguration().String()].Arguments
-		return slices.ContainsFunc(o.Unknown, func(path string) bool { _, set := arguments[plan.ArgumentOf(path)]; return set })
+		return slices.ContainsFunc(o.Unknown, func(path string) bool {
+			_, set := arguments[plan.ArgumentOf(path)]
+			return set
+		})
 	})
 }
 

@@ -119,7 +119,8 @@ func (c *collection) add(key address.Key, isOld bool) *instance {
 func (c *collection) finish() {
 	// A module instance that loses all its objects is still declared.
 	for _, old := range c.olds {
-		if c.address.IsModule() && old.sameAddress == nil && slices.ContainsFunc(old.objects, (*plan.Object).LeavesItsModule) {
+		if c.address.IsModule() && old.sameAddress == nil &&
+			slices.ContainsFunc(old.objects, (*plan.Object).LeavesItsModule) {
 			old.sameAddress = c.add(old.key, false)
 			old.sameAddress.sameAddress = old
 		}

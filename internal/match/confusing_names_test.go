@@ -25,7 +25,8 @@ var names = []string{"ann", "anna", "ann-lee", "lee", "admin", "Bob", "web-1", "
 func drawPerson(t *rapid.T, name string) person {
 	return person{
 		name: name, team: rapid.SampledFrom([]string{"ops", "web"}).Draw(t, "team"),
-		role: rapid.SampledFrom(names).Draw(t, "role"), boss: rapid.SampledFrom(names).Draw(t, "boss"), size: rapid.IntRange(1, 2).Draw(t, "size"),
+		role: rapid.SampledFrom(names).Draw(t, "role"),
+		boss: rapid.SampledFrom(names).Draw(t, "boss"), size: rapid.IntRange(1, 2).Draw(t, "size"),
 	}
 }
 
@@ -50,7 +51,10 @@ func deploy(people []person, format keyFormat) (plantest.Instances, map[string]s
 	all, owners := plantest.Instances{}, map[string]string{}
 	for i, p := range people {
 		key := format(i, p).String()
-		user := plantest.Values{"name": p.name, "team": p.team, "role": p.role, "boss": p.boss, "size": p.size, "cidr": fmt.Sprintf("10.0.%d.0/24", i)}
+		user := plantest.Values{
+			"name": p.name, "team": p.team, "role": p.role, "boss": p.boss,
+			"size": p.size, "cidr": fmt.Sprintf("10.0.%d.0/24", i),
+		}
 		all["t.user"+key], all["t.password"+key] = user, plantest.Values{"length": 16}
 		all["module.home"+key+".t.user"], all["module.home"+key+".t.disk[0]"] = user, plantest.Values{"size": p.size}
 		owners["t.user"+key], owners["t.password"+key], owners["module.home"+key] = p.name, p.name, p.name
@@ -80,7 +84,8 @@ func TestNoMoveJoinsTwoIdentities(t *testing.T) {
 		formats := rapid.SampledFrom(slices.Concat(positionFormats, realFormats, realFormats))
 		olds, was := deploy(before, rapid.OneOf(rapid.SampledFrom(positionFormats), formats).Draw(t, "old format"))
 		news, is := deploy(rapid.Permutation(after).Draw(t, "order"), formats.Draw(t, "new format"))
-		report, err := analyse(plantest.Plan{Old: olds, New: news, Over: map[string]string{"t.user": "var.p", "t.password": "var.p", "module.home": "var.p"}}.JSON(), Options{})
+		report, err := analyse(plantest.Plan{Old: olds, New: news,
+			Over: map[string]string{"t.user": "var.p", "t.password": "var.p", "module.home": "var.p"}}.JSON(), Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -33,7 +33,8 @@ func (e example) verdicts(without string) string {
 		options.OldKeys = []OldKeys{given}
 	}
 	report, err := analyse(plantest.Plan{
-		Old: instances(e.old), New: instances(e.new), Over: e.over, Previous: e.previous, References: e.refs, Forces: strings.Fields(e.forces),
+		Old: instances(e.old), New: instances(e.new), Over: e.over,
+		Previous: e.previous, References: e.refs, Forces: strings.Fields(e.forces),
 	}.JSON(), options)
 	if err != nil {
 		return "refused"
@@ -43,11 +44,13 @@ func (e example) verdicts(without string) string {
 
 var examples = map[string]example{
 	"a rename that the user states": {
-		old: "u['ann'] x=1; u['a=b'] x=2", new: "u['ann'] x=1; u['c=d'] x=3", rename: "a=b=c=d", want: "u['a=b']>u['c=d'] rename",
+		old: "u['ann'] x=1; u['a=b'] x=2", new: "u['ann'] x=1; u['c=d'] x=3",
+		rename: "a=b=c=d", want: "u['a=b']>u['c=d'] rename",
 	},
 	"a rename that fits nothing": {old: "u['ann'] x=1", new: "u['ben'] x=1", rename: "ann=bob", want: "refused"},
 	"numbers that are the items, under names that stay": {
-		old: "u[0] name=web-1 tag=1; u[1] name=web-2 tag=2; u[2] name=web-3 tag=3", new: "u[0] name=web-1 tag=1; u[1] name=web-2 tag=3; u[2] name=web-3 tag=4",
+		old:  "u[0] name=web-1 tag=1; u[1] name=web-2 tag=2; u[2] name=web-3 tag=3",
+		new:  "u[0] name=web-1 tag=1; u[1] name=web-2 tag=3; u[2] name=web-3 tag=4",
 		want: "u[2]>u[1] shift",
 	},
 	"items change places in a list that is no longer than its zones": {
@@ -55,17 +58,20 @@ var examples = map[string]example{
 		want: "u[0]>u[1] shift; u[1]>u[0] shift",
 	},
 	"one tier takes the ranges of the next": {
-		old:  "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; p[0] cidr=10.0.2.0/24; p[1] cidr=10.0.3.0/24",
-		new:  "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; u[2] cidr=10.0.2.0/24; u[3] cidr=10.0.3.0/24; p[0] cidr=10.0.4.0/24; p[1] cidr=10.0.5.0/24",
+		old: "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; p[0] cidr=10.0.2.0/24; p[1] cidr=10.0.3.0/24",
+		new: "u[0] cidr=10.0.0.0/24; u[1] cidr=10.0.1.0/24; u[2] cidr=10.0.2.0/24; u[3] cidr=10.0.3.0/24; " +
+			"p[0] cidr=10.0.4.0/24; p[1] cidr=10.0.5.0/24",
 		want: "p[0] renumbered; p[1] renumbered",
 	},
 	"one tier takes a part of the ranges of the next": {
-		old:  "u[0] cidr=10.0.0.0/18; u[1] cidr=10.0.64.0/18; p[0] cidr=10.0.128.0/18; p[1] cidr=10.0.192.0/18",
-		new:  "u[0] cidr=10.0.0.0/19; u[1] cidr=10.0.32.0/19; u[2] cidr=10.0.64.0/19; u[3] cidr=10.0.96.0/19; p[0] cidr=10.0.128.0/19; p[1] cidr=10.0.160.0/19",
+		old: "u[0] cidr=10.0.0.0/18; u[1] cidr=10.0.64.0/18; p[0] cidr=10.0.128.0/18; p[1] cidr=10.0.192.0/18",
+		new: "u[0] cidr=10.0.0.0/19; u[1] cidr=10.0.32.0/19; u[2] cidr=10.0.64.0/19; u[3] cidr=10.0.96.0/19; " +
+			"p[0] cidr=10.0.128.0/19; p[1] cidr=10.0.160.0/19",
 		want: "p[0] renumbered; u[0] renumbered; u[1] renumbered",
 	},
 	"a tier takes the numbers that another gives up": {
-		old: "u[0] n=100; u[1] n=101; u[2] n=102; u[3] n=103; p[0] n=104; p[1] n=105", new: "u[0] n=100; u[1] n=101; p[0] n=102; p[1] n=103",
+		old:  "u[0] n=100; u[1] n=101; u[2] n=102; u[3] n=103; p[0] n=104; p[1] n=105",
+		new:  "u[0] n=100; u[1] n=101; p[0] n=102; p[1] n=103",
 		want: "p[0] renumbered; p[1] renumbered; u[2] gone; u[3] gone",
 	},
 	"both tiers go to another network": {
@@ -82,7 +88,8 @@ var examples = map[string]example{
 		want: "u[0]>u['alice'] key; u[1]>u['bob'] key",
 	},
 	"a key in parts": {
-		old: "u[0] role=a m=x; u[1] role=a m=y; u[2] role=b m=x", new: "u['a/y'] role=a m=y; u['b/x'] role=b m=x; u['b/y'] role=b m=y",
+		old:  "u[0] role=a m=x; u[1] role=a m=y; u[2] role=b m=x",
+		new:  "u['a/y'] role=a m=y; u['b/x'] role=b m=x; u['b/y'] role=b m=y",
 		want: "u[1]>u['a/y'] key; u[2]>u['b/x'] key; u[0] gone",
 	},
 	"another key format": {
@@ -90,7 +97,8 @@ var examples = map[string]example{
 		want: "u['a-x']>u['a/x'] key; u['a/b-Kim']>u['a%2fb/kim'] key",
 	},
 	"a tag that showed the position now shows the key": {
-		old: "u[0] name=ann tag=vm-0; u[1] name=ben tag=vm-1", new: "u['ann'] name=ann tag=vm-ann; u['ben'] name=ben tag=vm-ben",
+		old:  "u[0] name=ann tag=vm-0; u[1] name=ben tag=vm-1",
+		new:  "u['ann'] name=ann tag=vm-ann; u['ben'] name=ben tag=vm-ben",
 		want: "u[0]>u['ann'] key; u[1]>u['ben'] key",
 	},
 	"a role that is called like a new user": {
@@ -130,7 +138,8 @@ var examples = map[string]example{
 		want: "u[0]>u['b'] probable; u[1]>u['a'] probable",
 	},
 	"equal attributes, trusted": {
-		old: "u[0] size=1; u[1] size=2; p[0]; p[1]", new: "u['a'] size=2; u['b'] size=1; p['a']; p['b']", over: oneList, trust: true,
+		old: "u[0] size=1; u[1] size=2; p[0]; p[1]",
+		new: "u['a'] size=2; u['b'] size=1; p['a']; p['b']", over: oneList, trust: true,
 		want: "p[0]>p['b'] sibling; p[1]>p['a'] sibling; u[0]>u['b'] attributes; u[1]>u['a'] attributes",
 	},
 	"identical instances, even trusted": {
@@ -147,7 +156,8 @@ var examples = map[string]example{
 		want: "p[0] unresolved; u[0]>u['a'] key; u[1]>u['b'] key",
 	},
 	"a sibling whose list was in another order": {
-		old: "u[0] name=a; u[1] name=b; p[0] n=2; p[1] n=1", new: "u['a'] name=a; u['b'] name=b; p['a'] n=1; p['b'] n=2", over: oneList,
+		old: "u[0] name=a; u[1] name=b; p[0] n=2; p[1] n=1",
+		new: "u['a'] name=a; u['b'] name=b; p['a'] n=1; p['b'] n=2", over: oneList,
 		want: "p[0] unresolved; p[1] unresolved; u[0]>u['a'] key; u[1]>u['b'] key",
 	},
 	"a sibling that a block has moved already": {
@@ -188,7 +198,8 @@ var examples = map[string]example{
 		want: "u['2']>u['80'] key; u['0']>u['1'] shift; u['1']>u['22'] shift",
 	},
 	"a shift beside values that follow the position": {
-		old: "u[0] who=a net=10.0.0.0 prio=100; u[1] who=b net=10.0.1.0 prio=110; p[0]; p[1]", new: "u[0] who=b net=10.0.0.0 prio=100; p[0]", over: oneList,
+		old: "u[0] who=a net=10.0.0.0 prio=100; u[1] who=b net=10.0.1.0 prio=110; p[0]; p[1]",
+		new: "u[0] who=b net=10.0.0.0 prio=100; p[0]", over: oneList,
 		want: "p[1]>p[0] shift; u[1]>u[0] shift",
 	},
 	"a shift of pairs": {
@@ -204,13 +215,17 @@ var examples = map[string]example{
 		want: "module.m[1]>module.m[0] shift",
 	},
 	"labels with a gap": {
-		old:  "u[0] label=n-1 who=a; u[1] label=n-2 who=b; u[2] label=n-3 who=d; u[3] label=n-4 who=e; p[0] label=n-1; p[1] label=n-2; p[2] label=n-3; p[3] label=n-4",
-		new:  "u['1'] label=n-1 who=a; u['2'] label=n-2 who=b; u['4'] label=n-4 who=d; u['5'] label=n-5 who=e; p['1'] label=n-1; p['2'] label=n-2; p['4'] label=n-4; p['5'] label=n-5",
+		old: "u[0] label=n-1 who=a; u[1] label=n-2 who=b; u[2] label=n-3 who=d; u[3] label=n-4 who=e; p[0] label=n-1; " +
+			"p[1] label=n-2; p[2] label=n-3; p[3] label=n-4",
+		new: "u['1'] label=n-1 who=a; u['2'] label=n-2 who=b; u['4'] label=n-4 who=d; u['5'] label=n-5 who=e; " +
+			"p['1'] label=n-1; p['2'] label=n-2; p['4'] label=n-4; p['5'] label=n-5",
 		over: oneList,
-		want: "p[0]>p['1'] sibling; p[1]>p['2'] sibling; p[2] unresolved; p[3] unresolved; u[0]>u['1'] key; u[1]>u['2'] key; u[2]>u['4'] probable; u[3]>u['5'] probable",
+		want: "p[0]>p['1'] sibling; p[1]>p['2'] sibling; p[2] unresolved; p[3] unresolved; u[0]>u['1'] key; " +
+			"u[1]>u['2'] key; u[2]>u['4'] probable; u[3]>u['5'] probable",
 	},
 	"labels in another order, which only a sibling shows": {
-		old: "u[0] who=b; u[1] who=a; p[0] label=n-1; p[1] label=n-2", new: "u['1'] who=a; u['2'] who=b; p['1'] label=n-1; p['2'] label=n-2", over: oneList,
+		old: "u[0] who=b; u[1] who=a; p[0] label=n-1; p[1] label=n-2",
+		new: "u['1'] who=a; u['2'] who=b; p['1'] label=n-1; p['2'] label=n-2", over: oneList,
 		want: "p[0] unresolved; p[1] unresolved; u[0]>u['2'] probable; u[1]>u['1'] probable",
 	},
 	"a fixed count gets its names as keys": {
@@ -222,11 +237,13 @@ var examples = map[string]example{
 		want: "u[0] unresolved; u[1] unresolved",
 	},
 	"one key has a word that no attribute shows": {
-		old: "u[0] p=tcp n=22; u[1] p=udp n=53; u[2] p=tcp n=80; u[3] p=gre n=9", new: "u['tcp/22'] p=tcp n=22; u['udp/53'] p=udp n=53; u['tcp/80'] p=tcp n=80; u['gre/vpn'] p=gre n=9",
+		old:  "u[0] p=tcp n=22; u[1] p=udp n=53; u[2] p=tcp n=80; u[3] p=gre n=9",
+		new:  "u['tcp/22'] p=tcp n=22; u['udp/53'] p=udp n=53; u['tcp/80'] p=tcp n=80; u['gre/vpn'] p=gre n=9",
 		want: "u[0]>u['tcp/22'] key; u[1]>u['udp/53'] key; u[2]>u['tcp/80'] key; u[3]>u['gre/vpn'] key",
 	},
 	"attached to the same thing": {
-		old: "n['a'] name=a; n['b'] name=b; u[0] net=@n['b']; u[1] net=@n['a']", new: "n['a'] name=a; n['b'] name=b; u['x'] net=@n['a']; u['y'] net=@n['b']",
+		old:  "n['a'] name=a; n['b'] name=b; u[0] net=@n['b']; u[1] net=@n['a']",
+		new:  "n['a'] name=a; n['b'] name=b; u['x'] net=@n['a']; u['y'] net=@n['b']",
 		want: "u[0]>u['y'] id; u[1]>u['x'] id",
 	},
 	"attached to the same thing, and to something unknown": {
@@ -234,26 +251,31 @@ var examples = map[string]example{
 		want: "u[0]>u['x'] probable",
 	},
 	"a generated name follows its user, and an attachment goes with it": {
-		old: "u[0] owner=a name=@g[0]; u[1] owner=b name=@g[1]; g[0]; g[1]; k[0] to=@u[1]", new: "u['a'] owner=a name=?; u['e'] owner=e name=?; g['a']; g['e']; k['e'] to=?",
+		old:  "u[0] owner=a name=@g[0]; u[1] owner=b name=@g[1]; g[0]; g[1]; k[0] to=@u[1]",
+		new:  "u['a'] owner=a name=?; u['e'] owner=e name=?; g['a']; g['e']; k['e'] to=?",
 		refs: map[string][]string{"t.u.name": {"t.g", "each.key"}, "t.k.to": {"t.u", "each.key"}},
 		want: "g[0]>g['a'] reference; g[1] unresolved; k[0] gone; u[0]>u['a'] key; u[1] gone",
 	},
 	"a reference by some other key": {
-		old: "u[0] name=a; u[1] name=b; k[0] to=@u[1]; k[1] to=@u[0]", new: "u['a'] name=a; u['b'] name=b; k['a'] to=?; k['b'] to=?",
+		old:  "u[0] name=a; u[1] name=b; k[0] to=@u[1]; k[1] to=@u[0]",
+		new:  "u['a'] name=a; u['b'] name=b; k['a'] to=?; k['b'] to=?",
 		refs: map[string][]string{"t.k.to": {"t.u", "local.peers", "each.key"}},
 		want: "k[0] unresolved; k[1] unresolved; u[0]>u['a'] key; u[1]>u['b'] key",
 	},
 	"a ring, with no source at hand": {
-		old: "u[0] from=a to=b; u[1] from=b to=c; u[2] from=c to=a; p[0]; p[1]; p[2]", new: "u['a'] from=a to=b; u['b'] from=b to=c; u['c'] from=c to=a; p['a']; p['b']; p['c']", over: oneList,
+		old: "u[0] from=a to=b; u[1] from=b to=c; u[2] from=c to=a; p[0]; p[1]; p[2]",
+		new: "u['a'] from=a to=b; u['b'] from=b to=c; u['c'] from=c to=a; p['a']; p['b']; p['c']", over: oneList,
 		want: "p[0] unresolved; p[1] unresolved; p[2] unresolved; u[0]>u['a'] key; u[1]>u['b'] key; u[2]>u['c'] key",
 	},
 	"siblings that disagree": {
-		old: "u[0] name=a; u[1] name=b; v[0] name=b; v[1] name=a; p[0]; p[1]", new: "u['a'] name=a; u['b'] name=b; v['a'] name=a; v['b'] name=b; p['a']; p['b']",
+		old:  "u[0] name=a; u[1] name=b; v[0] name=b; v[1] name=a; p[0]; p[1]",
+		new:  "u['a'] name=a; u['b'] name=b; v['a'] name=a; v['b'] name=b; p['a']; p['b']",
 		over: map[string]string{"t.u": "var.users", "t.v": "var.users", "t.p": "var.users"},
 		want: "p[0] unresolved; p[1] unresolved; u[0]>u['a'] key; u[1]>u['b'] key; v[0]>v['b'] key; v[1]>v['a'] key",
 	},
 	"a follower of a key that may have changed": {
-		old: "u['a'] name=a; u['k'] name=k n=1; p['a']; p['k']", new: "u['a'] name=a; u['z'] name=k n=2; p['a']; p['z']", over: oneList,
+		old: "u['a'] name=a; u['k'] name=k n=1; p['a']; p['k']",
+		new: "u['a'] name=a; u['z'] name=k n=2; p['a']; p['z']", over: oneList,
 		want: "p['k'] unresolved; u['k'] unresolved",
 	},
 	"every key changes, and nothing says how": {
@@ -266,7 +288,8 @@ var examples = map[string]example{
 		want: "p[0]>p['a'] sibling; p[1]>q['b'] sibling; u[0]>u['a'] key; u[1]>v['b'] key",
 	},
 	"a rule goes to another block, where its number changes": {
-		old: "u[0] net=a port=22 n=100; u[1] net=a port=80 n=110; u[2] net=b port=22 n=120", new: "u[0] net=a port=22 n=100; u[1] net=a port=80 n=110; v[0] net=b port=22 n=100",
+		old:  "u[0] net=a port=22 n=100; u[1] net=a port=80 n=110; u[2] net=b port=22 n=120",
+		new:  "u[0] net=a port=22 n=100; u[1] net=a port=80 n=110; v[0] net=b port=22 n=100",
 		want: "u[2] unresolved",
 	},
 	"a follower of a block that moved, and says nothing itself": {
@@ -274,7 +297,8 @@ var examples = map[string]example{
 		want: "p[0]>p['a'] sibling",
 	},
 	"the same user in another team": {
-		old: "u['b'] username=b team_id=1; u['c'] username=c team_id=1", new: "u['c'] username=c team_id=1; v['b'] username=b team_id=2",
+		old:  "u['b'] username=b team_id=1; u['c'] username=c team_id=1",
+		new:  "u['c'] username=c team_id=1; v['b'] username=b team_id=2",
 		want: "u['b'] gone",
 	},
 	"a resource leaves a module": {
@@ -294,7 +318,8 @@ var examples = map[string]example{
 		want: "p[0] unresolved",
 	},
 	"the user's word against the attributes": {
-		old: "u[0] size=10; u[1] size=20; u[2] size=30", new: "u['a'] size=10; u['b'] size=20; u['c'] size=30", oldKeys: `t.u=["b","a","c"]`,
+		old: "u[0] size=10; u[1] size=20; u[2] size=30",
+		new: "u['a'] size=10; u['b'] size=20; u['c'] size=30", oldKeys: `t.u=["b","a","c"]`,
 		want: "refused",
 	},
 	"the user's word against a label": {
@@ -309,7 +334,9 @@ var examples = map[string]example{
 		old: "u['a-0'] ip=x; u['a-1'] ip=y; u['b-0'] ip=z", new: "u['a-0'] ip=y; u['b-0'] ip=z",
 		want: "u['a-1']>u['a-0'] shift",
 	},
-	"two users swap teams":         {old: "u[0] who=a team=x; u[1] who=b team=y", new: "u[0] who=a team=y; u[1] who=b team=x"},
+	"two users swap teams": {
+		old: "u[0] who=a team=x; u[1] who=b team=y", new: "u[0] who=a team=y; u[1] who=b team=x",
+	},
 	"two keys swap sizes":          {old: "u['a'] size=s; u['b'] size=l", new: "u['a'] size=l; u['b'] size=s"},
 	"one user is renamed in place": {old: "u[0] name=a; u[1] name=b", new: "u[0] name=a; u[1] name=c"},
 	"the last user goes, and another gets the team": {

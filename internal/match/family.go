@@ -57,7 +57,8 @@ func (c *collection) keySource() string {
 		written = append(written, strings.Join(facts.NamesIn(traversal), "."))
 	}
 	if !every(c.block.RepeatsOver, func(reference string) bool {
-		return strings.Contains(reference, "[") || slices.ContainsFunc(written, func(names string) bool { return plan.IsUnder(names, reference) })
+		return strings.Contains(reference, "[") ||
+			slices.ContainsFunc(written, func(names string) bool { return plan.IsUnder(names, reference) })
 	}) {
 		return ""
 	}

@@ -65,7 +65,8 @@ func (s *stack) shows(attribute string) bool { return slices.Contains(s.shown, a
 func newStack(seed uint64) *stack {
 	s := &stack{Rand: rand.New(rand.NewPCG(seed, 1)), used: map[string]bool{}}
 	// What tells the items apart: a name, an owner, a tag, a number, or only range and port together.
-	s.shown = pick(s.Rand, []string{"name"}, []string{"name"}, []string{"name", "uid"}, []string{"owner"}, []string{"cidr", "port"},
+	s.shown = pick(s.Rand, []string{"name"}, []string{"name"},
+		[]string{"name", "uid"}, []string{"owner"}, []string{"cidr", "port"},
 		[]string{"tag"}, []string{"shard"})
 	for _, attribute := range []string{"team", "size", "label", "priority", "range", "zone"} {
 		if s.chance(35) {
@@ -81,7 +82,8 @@ func newStack(seed uint64) *stack {
 			s.forces = append(s.forces, attribute)
 		}
 	}
-	s.hasPassword, s.hasRoute, s.passwordIsLabelled, s.hasReferences = s.chance(50), s.chance(30), s.chance(30), s.chance(80)
+	s.hasPassword, s.hasRoute, s.passwordIsLabelled, s.hasReferences = s.chance(
+		50), s.chance(30), s.chance(30), s.chance(80)
 	return s
 }
 
@@ -98,10 +100,12 @@ func (s *stack) newItem(id int) item {
 	s.serials++
 	it := item{serial: s.serials, id: id}
 	it.name = s.fresh(func() string {
-		return pick(s.Rand, "ann", "anna", "ann-lee", "bob", "carol", "dave", "erin", "lee", "ops", "db", "db-replica", "api", "Zoe", "kim", "raj")
+		return pick(s.Rand, "ann", "anna", "ann-lee", "bob", "carol", "dave",
+			"erin", "lee", "ops", "db", "db-replica", "api", "Zoe", "kim", "raj")
 	})
 	s.fresh(func() string {
-		it.cidr, it.port = pick(s.Rand, "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"), pick(s.Rand, 22, 80, 443, 5432)
+		it.cidr = pick(s.Rand, "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10")
+		it.port = pick(s.Rand, 22, 80, 443, 5432)
 		return fmt.Sprint(it.cidr, it.port)
 	})
 	return s.edited(s.edited(it, "team"), "size")
@@ -197,16 +201,19 @@ func attributeName(attribute string) string {
 }
 
 func (s *stack) plan(before, after deployment, style keyStyle) []byte {
-	p := plantest.Plan{Old: before.instances, New: after.instances, Forces: s.forces, References: map[string][]string{}, Over: map[string]string{
-		"t.main": "var.items", "t.pet": "var.items", "t.password": "var.items", "t.route": "var.items var.routed", "t.admin": "var.admins",
-	}}
+	p := plantest.Plan{Old: before.instances, New: after.instances,
+		Forces: s.forces, References: map[string][]string{}, Over: map[string]string{
+			"t.main": "var.items", "t.pet": "var.items", "t.password": "var.items",
+			"t.route": "var.items var.routed", "t.admin": "var.admins",
+		}}
 	own, index := []string{"each.value"}, "each.key"
 	if style == byCount {
 		own, index = []string{"var.items", "count.index"}, "count.index"
 	}
 	for _, attribute := range s.shown {
 		references, derived := map[string][]string{
-			"label": {index}, "numbered": {index}, "priority": {index}, "range": {index}, "zone": {"var.zones", index}, "pet": {"t.pet", index},
+			"label": {index}, "numbered": {index}, "priority": {index},
+			"range": {index}, "zone": {"var.zones", index}, "pet": {"t.pet", index},
 		}[attribute]
 		if !derived {
 			references = own
@@ -224,9 +231,11 @@ func (s *stack) plan(before, after deployment, style keyStyle) []byte {
 // before the change and after it.
 func (s *stack) holdsKey(style keyStyle, before []item) bool {
 	named := s.shows("name") || s.shows("owner") || s.shows("tag")
-	labelled := s.shows("label") && slices.IsSortedFunc(before, func(a, b item) int { return a.id - b.id }) && before[len(before)-1].id == len(before)
+	labelled := s.shows("label") && slices.IsSortedFunc(before, func(a, b item) int { return a.id - b.id }) &&
+		before[len(before)-1].id == len(before)
 	return map[keyStyle]bool{
-		byName: named, byID: s.shows("uid") || labelled, byWebN: labelled, byTeamAndName: named && s.shows("team"), byRule: s.shows("cidr"),
+		byName: named, byID: s.shows("uid") || labelled, byWebN: labelled,
+		byTeamAndName: named && s.shows("team"), byRule: s.shows("cidr"),
 	}[style]
 }
 

@@ -19,8 +19,10 @@ func findNamesakes(c *collection) []claim {
 	var claims []claim
 	for _, in := range c.unmatchedNew() {
 		for _, f := range c.table().rows[in] {
-			if old, _ := c.table().soleHolders(f); old != nil && old.undecided() && f.attribute.isOwnName && !f.attribute.followsPosition {
-				claims = append(claims, inDoubt(old, in, fmt.Sprintf("%s has the same %s, but that does not carry its key", in.address(), c.describe(f))))
+			if old, _ := c.table().soleHolders(f); old != nil && old.undecided() &&
+				f.attribute.isOwnName && !f.attribute.followsPosition {
+				claims = append(claims, inDoubt(old, in,
+					fmt.Sprintf("%s has the same %s, but that does not carry its key", in.address(), c.describe(f))))
 			}
 		}
 	}
@@ -54,9 +56,12 @@ func findNamesGone(c *collection) []claim {
 	var claims []claim
 	newKeys := indexKeys(unmatchedNew)
 	for _, old := range c.undecidedOld() {
-		own := filter(t.rows[old], func(f feature) bool { return names[f.attribute] && named[f.attribute] == len(unmatchedNew) })
+		own := filter(t.rows[old], func(f feature) bool {
+			return names[f.attribute] && named[f.attribute] == len(unmatchedNew)
+		})
 		lookalike := c.resembles()[old]
-		if len(own) > 0 && !suspects[old] && (lookalike == nil || !lookalike.unmatched()) && (!old.key.IsName() || !newKeys.mayBeIn(old.key.Text())) &&
+		if len(own) > 0 && !suspects[old] && (lookalike == nil || !lookalike.unmatched()) &&
+			(!old.key.IsName() || !newKeys.mayBeIn(old.key.Text())) &&
 			every(own, func(f feature) bool { return !newKeys.mayBeIn(f.value) }) {
 			claims = append(claims, gone(old, "no new instance has its "+c.describeAll(own)))
 		}
@@ -112,8 +117,10 @@ func findSimilarKeys(c *collection) []claim {
 // other keys of the collection stay as they are. That is an ordinary deletion under
 // for_each.
 func findUnlistedKeys(c *collection) []claim {
-	if arePositions(c.olds) || slices.ContainsFunc(c.olds, func(old *instance) bool { return old.verdict() == shifts || !old.key.IsName() }) ||
-		!slices.ContainsFunc(c.olds, func(old *instance) bool { return old.sameAddress != nil && old.originalKey == old.key }) {
+	if arePositions(c.olds) ||
+		slices.ContainsFunc(c.olds, func(old *instance) bool { return old.verdict() == shifts || !old.key.IsName() }) ||
+		!slices.ContainsFunc(c.olds,
+			func(old *instance) bool { return old.sameAddress != nil && old.originalKey == old.key }) {
 		return nil
 	}
 	// Where other keys are changing too, this one may be one of them.

@@ -79,13 +79,16 @@ func (c *collection) addPassedOn(o *Outcome) {
 	if c.unchanged || len(o.Shifts)+len(o.Renumbered) > 0 {
 		return
 	}
-	for _, old := range filter(c.olds, func(old *instance) bool { return old.sameAddress != nil && old.verdict() == stays }) {
+	for _, old := range filter(c.olds, func(old *instance) bool {
+		return old.sameAddress != nil && old.verdict() == stays
+	}) {
 		for _, f := range filter(c.table().edits(old, old.sameAddress), feature.isAllotted) {
 			had := feature{f.attribute, c.table().at(old, f.attribute)}
 			reason := ""
 			// Ranges that are resized to fit their number pass on within one block too.
 			if to := c.takers().of(c.allotmentsOf(had)); to != nil && to != old.sameAddress &&
-				(to.collection == c && prefixLength(f) != prefixLength(had) || to.collection != c && !to.collection.hadAnyOf(c, had)) {
+				(to.collection == c && prefixLength(f) != prefixLength(had) ||
+					to.collection != c && !to.collection.hadAnyOf(c, had)) {
 				reason = fmt.Sprintf("its %s changes, and %s takes what it has now", c.describe(f), to.address())
 			} else if from := c.formerHolder(f); from != nil {
 				reason = fmt.Sprintf("it takes the %s that %s has now", c.describe(f), from.address())
@@ -97,8 +100,10 @@ func (c *collection) addPassedOn(o *Outcome) {
 		}
 	}
 	if len(o.Renumbered) > 0 {
-		o.advise("Those values are counted on from another list. Undo the edit, fix each in place or take it from keyed_subnets or keyed_slots, " +
-			"and apply. Then edit the list.")
+		o.advise(
+			"Those values are counted on from another list. " +
+				"Undo the edit, fix each in place or take it from keyed_subnets or keyed_slots, " +
+				"and apply. Then edit the list.")
 	}
 }
 
@@ -113,7 +118,8 @@ func (c *collection) hadAnyOf(other *collection, f feature) bool {
 	theirs := other.allotmentsOf(f)
 	return slices.ContainsFunc(c.olds, func(old *instance) bool {
 		return slices.ContainsFunc(c.table().rows[old], func(own feature) bool {
-			return own.attribute.place == f.attribute.place && (slices.Contains(theirs, c.allotmentsOf(own)[0]) || slices.Contains(c.allotmentsOf(own), theirs[0]))
+			return own.attribute.place == f.attribute.place &&
+				(slices.Contains(theirs, c.allotmentsOf(own)[0]) || slices.Contains(c.allotmentsOf(own), theirs[0]))
 		})
 	})
 }
@@ -127,7 +133,8 @@ func (c *collection) formerHolder(f feature) *instance {
 		t := other.table()
 		if i := slices.IndexFunc(t.attributes, func(a *attribute) bool { return a.place == f.attribute.place }); i >= 0 {
 			theirs := feature{t.attributes[i], f.value}
-			if holders := t.olds.holders[theirs]; len(holders) == 1 && len(t.news.holders[theirs]) == 0 && theirs.isAllotted() && len(c.table().olds.holders[f]) == 0 {
+			if holders := t.olds.holders[theirs]; len(holders) == 1 && len(t.news.holders[theirs]) == 0 &&
+				theirs.isAllotted() && len(c.table().olds.holders[f]) == 0 {
 				return holders[0]
 			}
 		}
@@ -145,7 +152,8 @@ func (c *collection) addLeftovers(o *Outcome) {
 		old := c.olds[i]
 		isNewKey := every(issuers, func(r keyedResource) bool { _, had := r.Before.Result[old.key.Text()]; return !had })
 		if isNewKey && old.sameAddress != nil && old.originalKey == old.key && old.does(plan.Keep, plan.Update) {
-			o.Hazards = append(o.Hazards, Hazard{Leftover, old.address(), "it is left from an item that was deleted, and a new item would take it over"})
+			o.Hazards = append(o.Hazards,
+				Hazard{Leftover, old.address(), "it is left from an item that was deleted, and a new item would take it over"})
 		}
 	}
 	if slices.ContainsFunc(o.Hazards, func(h Hazard) bool { return h.Kind == Leftover }) {
@@ -159,7 +167,9 @@ func (c *collection) addDeferred(o *Outcome) {
 	for i := 0; len(c.waiting()) > 0 && !c.address.IsModule() && i < len(c.olds); i++ {
 		object := c.olds[i].objects[0]
 		isUnknown := func(path string) bool {
-			return slices.ContainsFunc(object.Unknown, func(unknown string) bool { return plan.IsUnder(unknown, path) || plan.IsUnder(path, unknown) })
+			return slices.ContainsFunc(object.Unknown, func(unknown string) bool {
+				return plan.IsUnder(unknown, path) || plan.IsUnder(path, unknown)
+			})
 		}
 		if object.Action != plan.Replace || len(object.Forces) == 0 || !every(object.Forces, isUnknown) {
 			continue
@@ -191,14 +201,17 @@ type waiting struct {
 // what locals and variables hold.
 func (w waiting) mayBeBehind(reference string) bool {
 	kind, _, _ := strings.Cut(reference, ".")
-	return reference == w.Name || kind == "local" || kind == "module" && !strings.HasPrefix(reference, w.target) || kind == "var" && len(w.Module) == 0
+	return reference == w.Name || kind == "local" ||
+		kind == "module" && !strings.HasPrefix(reference, w.target) || kind == "var" && len(w.Module) == 0
 }
 
 func (a *analysis) findWaiting() (all []waiting) {
 	for _, read := range a.plan.DeferredReads {
 		w, onlyKeyed := waiting{DataSource: read}, true
 		for _, o := range filter(a.plan.Objects, func(o *plan.Object) bool { return o.Action != plan.Keep }) {
-			for _, dependency := range filter(read.DependsOn, func(d string) bool { return plan.IsUnder(o.Address.InConfiguration().String(), d) }) {
+			for _, dependency := range filter(read.DependsOn, func(d string) bool {
+				return plan.IsUnder(o.Address.InConfiguration().String(), d)
+			}) {
 				w.cause, w.target, onlyKeyed = o.Address, dependency, onlyKeyed && o.Memory != nil && o.Action == plan.Create
 			}
 		}

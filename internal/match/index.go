@@ -25,7 +25,9 @@ const (
 )
 
 func (t *table) newIndex(instances []*instance) *index {
-	ix := &index{table: t, instances: instances, holders: map[feature][]*instance{}, combinations: map[string]map[string][]*instance{}}
+	ix := &index{
+		table: t, instances: instances, holders: map[feature][]*instance{}, combinations: map[string]map[string][]*instance{},
+	}
 	for _, in := range instances {
 		for _, f := range t.rows[in] {
 			ix.holders[f] = append(ix.holders[f], in)
@@ -40,7 +42,9 @@ func (ix *index) with(features []feature) []*instance {
 	if len(features) == 0 {
 		return nil
 	}
-	rarest := ix.holders[slices.MinFunc(features, func(a, b feature) int { return len(ix.holders[a]) - len(ix.holders[b]) })]
+	rarest := ix.holders[slices.MinFunc(features, func(a, b feature) int {
+		return len(ix.holders[a]) - len(ix.holders[b])
+	})]
 	if len(features) == 1 {
 		return rarest
 	}

@@ -32,7 +32,9 @@ func (c *collection) findKeyClues() *keyClues {
 	// Not every key need have every part, as in "ssh-tcp" and "http-80-tcp".
 	half := min(most, max(2, (len(c.news)+1)/2))
 	k.whole = c.inAtLeast(most, func(in *instance, value string) bool { return keys[in].isIn(value) })
-	runs := c.inAtLeast(half, func(in *instance, value string) bool { return len(k.whole[in]) == 0 && keys[in].hasPart(value) })
+	runs := c.inAtLeast(half, func(in *instance, value string) bool {
+		return len(k.whole[in]) == 0 && keys[in].hasPart(value)
+	})
 	// A part may also be one word of a value, as www is of www.example.test.
 	missing := map[*instance][]string{}
 	for _, in := range c.news {
@@ -44,7 +46,8 @@ func (c *collection) findKeyClues() *keyClues {
 		}
 	}
 	inside := c.inAtLeast(most, func(in *instance, value string) bool {
-		return len(missing[in]) > 0 && slices.ContainsFunc(words(value), func(word string) bool { return slices.Contains(missing[in], word) })
+		return len(missing[in]) > 0 &&
+			slices.ContainsFunc(words(value), func(word string) bool { return slices.Contains(missing[in], word) })
 	})
 	for in, features := range inside {
 		inside[in] = filter(features, func(f feature) bool { return !f.attribute.followsPosition })
@@ -136,7 +139,8 @@ func (c *collection) pairByKey(byLabel bool) []claim {
 	for _, in := range c.news {
 		for _, clue := range c.keyClues().of(in) {
 			if old := t.olds.only(clue...); old != nil && t.news.only(clue...) == in && c.isLabel(in, clue) == byLabel {
-				claims = append(claims, same(old, in, ByKey, c.describeAll(clue)+message.Plural(len(clue), " carries the key, and is equal", " carry the key, and are equal")))
+				claims = append(claims, same(old, in, ByKey,
+					c.describeAll(clue)+message.Plural(len(clue), " carries the key, and is equal", " carry the key, and are equal")))
 			}
 		}
 	}
@@ -154,7 +158,8 @@ func findPartialKeys(c *collection) []claim {
 	var claims []claim
 	for _, in := range c.unmatchedNew() {
 		if old := c.table().olds.only(k.partial[in]...); old != nil && old == c.equals()[in] && old.unmatched() {
-			claims = append(claims, same(old, in, ByKey, "every known attribute is equal, and part of the key is in "+c.describeAll(k.partial[in])))
+			claims = append(claims, same(old, in, ByKey,
+				"every known attribute is equal, and part of the key is in "+c.describeAll(k.partial[in])))
 		}
 	}
 	return claims

@@ -17,7 +17,8 @@ func findLabels(c *collection) []claim {
 	return filter(labelled, func(p claim) bool {
 		equal := len(t.edits(p.old, p.new)) == 0
 		// With name = each.key, the label is the object's whole name.
-		isKey := !isDigits(p.new.key.Text()) && slices.ContainsFunc(t.rows[p.new], func(f feature) bool { return f.value == p.new.key.Text() })
+		isKey := !isDigits(p.new.key.Text()) &&
+			slices.ContainsFunc(t.rows[p.new], func(f feature) bool { return f.value == p.new.key.Text() })
 		_, number, _ := splitKey(p.new.key.Text())
 		switch {
 		case c.shareOwnValue(p.old, p.new, textRank) && (equal || isKey && !refuted):

@@ -21,7 +21,8 @@ func (c *collection) addLostMemory(o *Outcome) {
 			continue
 		}
 		if reason, remedy := c.lossOf(r); reason != "" {
-			o.LostMemory, o.Remedies = append(o.LostMemory, Fate{Address: r.instance.address(), Reason: reason}), append(o.Remedies, remedy)
+			o.LostMemory, o.Remedies = append(o.LostMemory,
+				Fate{Address: r.instance.address(), Reason: reason}), append(o.Remedies, remedy)
 		}
 	}
 }
@@ -30,14 +31,16 @@ func (c *collection) lossOf(r keyedResource) (reason string, remedy Remedy) {
 	at := r.instance.address()
 	if r.instance.does(plan.Replace) {
 		if changed := changedKeys(r.Before, r.After); changed != "" {
-			return "it is replaced, which changes its result for " + changed, Remedy{Advice: "If it is tainted, run untaint on it."}
+			return "it is replaced, which changes its result for " +
+				changed, Remedy{Advice: "If it is tainted, run untaint on it."}
 		}
 		return "", remedy
 	}
 	if former := c.predecessor(r); former != nil {
 		if changed := changedKeys(former.objects[0].Memory.Before, r.After); changed != "" {
 			block := address.Format(address.ForRootModule([]address.Move{{From: former.address(), To: at}}))
-			return fmt.Sprintf("it takes the place of %s without its memory, which changes the result for %s", former.address(), changed),
+			return fmt.Sprintf("it takes the place of %s without its memory, which changes the result for %s",
+					former.address(), changed),
 				Remedy{Advice: "If the block was renamed, add this to the root module:", Block: block}
 		}
 		return "", remedy
@@ -46,7 +49,10 @@ func (c *collection) lossOf(r keyedResource) (reason string, remedy Remedy) {
 		if id, affected := user.reconstructResult(r); affected {
 			block := fmt.Sprintf("import {\n  to = %s\n  id = jsonencode(%s)\n}\n", at, id)
 			return fmt.Sprintf("it is not in the state, and its fresh result changes instances of %s that exist", user.address),
-				Remedy{Advice: "To keep what those instances have now, check this against them and add it to the root module:", Block: block}
+				Remedy{
+					Advice: "To keep what those instances have now, check this against them and add it to the root module:",
+					Block:  block,
+				}
 		}
 	}
 	return "", remedy
@@ -83,7 +89,8 @@ func (a *analysis) predecessor(r keyedResource) (former *instance) {
 func (a *analysis) findDestroyedKeyedResources() []*instance {
 	var destroyed []*instance
 	for _, c := range filter(a.visited, func(c *collection) bool { return !c.address.IsModule() }) {
-		destroyed = append(destroyed, filter(c.olds, func(old *instance) bool { return old.objects[0].Memory != nil && old.unmatched() })...)
+		destroyed = append(destroyed,
+			filter(c.olds, func(old *instance) bool { return old.objects[0].Memory != nil && old.unmatched() })...)
 	}
 	return destroyed
 }
@@ -98,7 +105,9 @@ func (c *collection) reconstructResult(r keyedResource) (id string, affected boo
 	if r.is(plan.Count) {
 		return c.reconstructKeys(r)
 	}
-	kept := filter(c.news, func(in *instance) bool { return in.sameAddress != nil && in.sameAddress.originalKey == in.key })
+	kept := filter(c.news, func(in *instance) bool {
+		return in.sameAddress != nil && in.sameAddress.originalKey == in.key
+	})
 	if len(kept) == 0 || r.is(plan.Handles) {
 		return "", false
 	}
@@ -112,7 +121,8 @@ func (c *collection) reconstructResult(r keyedResource) (id string, affected boo
 		if follows {
 			return importObject(kept, earlier), true
 		}
-		if slices.Contains(f.attribute.references, r.instance.collection.name()) && f.attribute.path == plan.ArgumentOf(f.attribute.path) {
+		if slices.Contains(f.attribute.references, r.instance.collection.name()) &&
+			f.attribute.path == plan.ArgumentOf(f.attribute.path) {
 			fallback = importObject(kept, func(*instance) string { return "" })
 		}
 	}

@@ -33,7 +33,8 @@ func (c *collection) namingOf(old *instance) []*attribute {
 	const mostShown = 3
 	t, in := c.table(), old.matched()
 	taken := filter(t.rows[in], func(f feature) bool {
-		return t.has(old, f) && len(t.olds.holders[f]) < max(2, len(c.olds)) && (in.sameAddress == nil || !t.has(in.sameAddress, f) || len(t.olds.holders[f]) > 1)
+		return t.has(old, f) && len(t.olds.holders[f]) < max(2, len(c.olds)) &&
+			(in.sameAddress == nil || !t.has(in.sameAddress, f) || len(t.olds.holders[f]) > 1)
 	})
 	score := func(f feature) int {
 		points := int(f.rank())
@@ -56,7 +57,8 @@ func (c *collection) namingOf(old *instance) []*attribute {
 	slices.SortStableFunc(taken, func(a, b feature) int { return scores[b] - scores[a] })
 	var attributes []*attribute
 	for i, f := range taken[:min(len(taken), mostShown)] {
-		if attributes = append(attributes, f.attribute); t.olds.only(taken[:i+1]...) == old && (i > 0 || f.rank() > settingRank) {
+		if attributes = append(attributes, f.attribute); t.olds.only(taken[:i+1]...) == old &&
+			(i > 0 || f.rank() > settingRank) {
 			break
 		}
 	}

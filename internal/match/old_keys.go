@@ -16,7 +16,8 @@ import (
 )
 
 const oldKeysForm = `Write it as ADDRESS=JSON, as in --old-keys 'aws_iam_user.this=["alice",null,"carol"]': ` +
-	`the new key of each old index, or null for one that is gone. For old keys that are not indexes, give an object of old key to new key. ` +
+	`the new key of each old index, or null for one that is gone. ` +
+	`For old keys that are not indexes, give an object of old key to new key. ` +
 	`For an instance that goes to another block, give its whole new address.`
 
 // blank marks what the user must fill in. It is not JSON, so a flag that still has one
@@ -46,7 +47,8 @@ func ParseOldKeys(text string) (OldKeys, error) {
 			return given, err
 		}
 	}
-	return OldKeys{}, message.Error("--old-keys does not start with the address of a resource or module call, and \"=\".", oldKeysForm)
+	return OldKeys{}, message.Error(
+		"--old-keys does not start with the address of a resource or module call, and \"=\".", oldKeysForm)
 }
 
 func (g *OldKeys) decode(text string) error {
@@ -61,7 +63,8 @@ func (g *OldKeys) decode(text string) error {
 			entries[strconv.Itoa(i)] = key
 		}
 	} else if json.Unmarshal([]byte(text), &entries) != nil || entries == nil {
-		return message.Error(fmt.Sprintf("--old-keys for %s is not a JSON list or object of keys.", g.collection), oldKeysForm)
+		return message.Error(fmt.Sprintf("--old-keys for %s is not a JSON list or object of keys.",
+			g.collection), oldKeysForm)
 	}
 	g.newKeys = make(map[string]*string, len(entries))
 	taken := map[string]bool{}
@@ -71,7 +74,8 @@ func (g *OldKeys) decode(text string) error {
 			continue
 		}
 		if taken[string(*key)] {
-			return message.Error(fmt.Sprintf("--old-keys for %s gives two instances the key %s.", g.collection, message.Quote(string(*key))), "Give each its own key.")
+			return message.Error(fmt.Sprintf("--old-keys for %s gives two instances the key %s.",
+				g.collection, message.Quote(string(*key))), "Give each its own key.")
 		}
 		taken[string(*key)] = true
 	}
@@ -162,11 +166,14 @@ func findOldKeysElsewhere(a *analysis) []claim {
 			case len(found) == 1:
 				claims = append(claims, same(old, found[0], ByFlag, givenByFlag))
 			case len(found) > 1:
-				claims = append(claims, inDoubt(old, nil, fmt.Sprintf("several blocks gain the key %s, so --old-keys must give the whole address", message.Quote(*key))))
+				claims = append(claims, inDoubt(old, nil,
+					fmt.Sprintf("several blocks gain the key %s, so --old-keys must give the whole address", message.Quote(*key))))
 			case isAddress:
-				claims = append(claims, inDoubt(old, nil, fmt.Sprintf("--old-keys calls it %s, which the plan does not create", at)))
+				claims = append(claims, inDoubt(old, nil,
+					fmt.Sprintf("--old-keys calls it %s, which the plan does not create", at)))
 			default:
-				claims = append(claims, gone(old, fmt.Sprintf("--old-keys calls it %s, which is not among the new keys", message.Quote(*key))))
+				claims = append(claims, gone(old,
+					fmt.Sprintf("--old-keys calls it %s, which is not among the new keys", message.Quote(*key))))
 			}
 		}
 	}
@@ -179,7 +186,8 @@ func refuse(c claim, reason string) error {
 	if reason == "" {
 		return nil
 	}
-	return message.Error(fmt.Sprintf("--old-keys for %s disagrees with the plan, in which %s.", c.old.collection.address, reason),
+	return message.Error(fmt.Sprintf("--old-keys for %s disagrees with the plan, in which %s.",
+		c.old.collection.address, reason),
 		"Check the list against the state. If it is right, write those moved blocks by hand.")
 }
 
@@ -198,13 +206,15 @@ func (a *analysis) checkOldKeys() error {
 				}
 			}
 		}
-		if len(covered) == 0 && !slices.ContainsFunc(a.plan.Objects, func(o *plan.Object) bool { return g.collection.Contains(o.Previous) }) {
+		if len(covered) == 0 && !slices.ContainsFunc(a.plan.Objects,
+			func(o *plan.Object) bool { return g.collection.Contains(o.Previous) }) {
 			var names []string
 			for _, c := range a.visited {
 				names = append(names, c.address.String())
 			}
 			return message.Error(
-				fmt.Sprintf("--old-keys names %s, which is not in the plan.%s", g.collection, message.DidYouMean(g.collection.String(), names)),
+				fmt.Sprintf("--old-keys names %s, which is not in the plan.%s",
+					g.collection, message.DidYouMean(g.collection.String(), names)),
 				"Give the address as it will be: inside a module that moves too, use the module's new key.")
 		}
 	}
@@ -218,8 +228,10 @@ func (a *analysis) checkKind(old *instance, key *string) error {
 		return nil
 	}
 	at, err := address.Parse(*key)
-	if err == nil && at.Last().Type != old.typeName() && slices.ContainsFunc(a.plan.Objects, func(o *plan.Object) bool { return at.Contains(o.Address) }) {
-		return message.Error(fmt.Sprintf("--old-keys calls %s %s, but it cannot become another kind of thing.", old.address(), at),
+	if err == nil && at.Last().Type != old.typeName() &&
+		slices.ContainsFunc(a.plan.Objects, func(o *plan.Object) bool { return at.Contains(o.Address) }) {
+		return message.Error(fmt.Sprintf("--old-keys calls %s %s, but it cannot become another kind of thing.",
+			old.address(), at),
 			"Give a module call the address of a module call, and a resource that of a resource of its type.")
 	}
 	return nil

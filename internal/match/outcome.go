@@ -33,7 +33,10 @@ func (c *collection) outcome(written writtenMoves) Outcome {
 		case moves:
 			move := moveOf(old.match)
 			if rival, ok := written.rival(move.Move); ok {
-				blocked = append(blocked, Fate{Address: move.From, Reason: fmt.Sprintf("it is %s, but a block already moves %s to %s", move.To, rival.From, rival.To)})
+				blocked = append(blocked, Fate{
+					Address: move.From, Reason: fmt.Sprintf("it is %s, but a block already moves %s to %s",
+						move.To, rival.From, rival.To),
+				})
 			} else {
 				o.Moves = append(o.Moves, move)
 			}
@@ -52,7 +55,8 @@ func (c *collection) outcome(written writtenMoves) Outcome {
 	o.Remedies = c.remedies(o)
 	if len(blocked) > 0 {
 		o.Unresolved = append(o.Unresolved, blocked...)
-		o.advise("Correct the existing moved blocks. If they are for a workspace whose list differs, one file cannot serve both.")
+		o.advise(
+			"Correct the existing moved blocks. If they are for a workspace whose list differs, one file cannot serve both.")
 	}
 	// While anything is unsettled, an unmatched new instance may yet be an old one.
 	if len(c.olds) > 0 && o.Unsettled() == 0 {
@@ -94,19 +98,26 @@ func (c *collection) remedies(o Outcome) []Remedy {
 	case areNumbered(c.news, currentKey) && c.isInDownloadedModule():
 		call := c.address[:1].Block()
 		remedies = append(remedies, Remedy{
-			Advice: "Its module is not yours to edit. To rename the call, and move each object to its new index with moved blocks, run migrate with",
-			Flag:   "--rename-call " + message.ShellQuote(call.String()+"="+nextName(call[0].Name)),
+			Advice: "Its module is not yours to edit. " +
+				"To rename the call, and move each object to its new index with moved blocks, run migrate with",
+			Flag: "--rename-call " + message.ShellQuote(call.String()+"="+nextName(call[0].Name)),
 		}, Remedy{Advice: "Or, for a script of state mv commands, with", Flag: "--commands"})
 	case areNumbered(c.news, currentKey) && c.canFix():
-		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Run fix, which gives the block lasting keys."})
+		remedies = append(remedies,
+			Remedy{Advice: "No moved block can shift a key that stays. Run fix, which gives the block lasting keys."})
 	case areNumbered(c.news, currentKey):
 		remedies = append(remedies, Remedy{Advice: "If the block has lasting keys, lint shows what still follows position. " +
-			"If not, key it by hand and run migrate. Or, for a script that moves each object to its new index, run migrate with", Flag: "--commands"})
+			"If not, key it by hand and run migrate. Or, for a script that moves each object to its new index, run migrate with",
+			Flag: "--commands"})
 	default:
-		remedies = append(remedies, Remedy{Advice: "No moved block can shift a key that stays. Correct any moved block that put it there, or go through temporary keys, in two applies."})
+		remedies = append(remedies, Remedy{
+			Advice: "No moved block can shift a key that stays. " +
+				"Correct any moved block that put it there, or go through temporary keys, in two applies.",
+		})
 	}
 	if len(o.Probable) > 0 {
-		remedies = append(remedies, Remedy{Advice: "If the probable moves are right, run migrate with", Flag: "--trust-attributes"})
+		remedies = append(remedies,
+			Remedy{Advice: "If the probable moves are right, run migrate with", Flag: "--trust-attributes"})
 	}
 	if len(o.Unresolved)+len(o.Probable) > 0 {
 		advice := "To say what each old instance is now, fill in the blanks and run migrate with this."

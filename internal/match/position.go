@@ -23,7 +23,9 @@ func numbersIn(text string) numbered {
 	host, length, _ := strings.Cut(text, "/")
 	if ip, err := netip.ParseAddr(host); err == nil {
 		bytes := ip.As16()
-		return numbered{"/" + length, []int64{int64(binary.BigEndian.Uint64(bytes[:8])), int64(binary.BigEndian.Uint64(bytes[8:]))}, true}
+		return numbered{
+			"/" + length, []int64{int64(binary.BigEndian.Uint64(bytes[:8])), int64(binary.BigEndian.Uint64(bytes[8:]))}, true,
+		}
 	}
 	var n numbered
 	n.stem = digits.ReplaceAllStringFunc(text, func(run string) string {
@@ -160,5 +162,6 @@ func (c *collection) isSurelyPositional(a *attribute) bool {
 // isComputedFromKey reports whether an attribute that follows position is an
 // address, or is one that the configuration now makes from the key.
 func (c *collection) isComputedFromKey(a *attribute) bool {
-	return a.followsPosition && (numbersIn(c.table().at(c.olds[0], a)).isAddress || c.keyClues().carries[a] || slices.Contains(a.references, "each.key"))
+	return a.followsPosition && (numbersIn(c.table().at(c.olds[0], a)).isAddress ||
+		c.keyClues().carries[a] || slices.Contains(a.references, "each.key"))
 }

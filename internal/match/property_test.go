@@ -16,7 +16,9 @@ func TestMigrationsLoseNothing(t *testing.T) {
 	var found, needed, wrong int
 	for seed := range *cases {
 		s := newStack(seed)
-		before, from, to := s.newList(), pick(s.Rand, byCount, byCount, byIndex), pick(s.Rand, byName, byName, byID, byWebN, byTeamAndName, byRule)
+		before := s.newList()
+		from := pick(s.Rand, byCount, byCount, byIndex)
+		to := pick(s.Rand, byName, byName, byID, byWebN, byTeamAndName, byRule)
 		after := slices.Clone(before)
 		if s.chance(40) {
 			after = s.shiftingEdit(after)
@@ -38,7 +40,9 @@ func TestMigrationsLoseNothing(t *testing.T) {
 			moved[m.From.String()] = m.To.String()
 		}
 		for at, serial := range old.owners {
-			wanted := slices.ContainsFunc(after, func(it item) bool { return it.serial == serial && (!it.promoted || !strings.HasPrefix(at, "t.route")) })
+			wanted := slices.ContainsFunc(after, func(it item) bool {
+				return it.serial == serial && (!it.promoted || !strings.HasPrefix(at, "t.route"))
+			})
 			var fault string
 			switch destination, moves := moved[at]; {
 			case moves && (planned.owners[destination] != serial || blockOf(destination) != blockOf(at)):

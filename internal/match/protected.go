@@ -15,14 +15,18 @@ func (c *collection) addProtected(o *Outcome) {
 	if c.unchanged {
 		return
 	}
-	for _, guard := range filter(c.keyedResourcesInReach(), func(r keyedResource) bool { return r.is(plan.Guard) && c.isGuardedBy(r) }) {
-		for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(guard.Before.Protect, guard.After.Protect)))) {
+	for _, guard := range filter(c.keyedResourcesInReach(), func(r keyedResource) bool {
+		return r.is(plan.Guard) && c.isGuardedBy(r)
+	}) {
+		for _, key := range slices.Compact(
+			slices.Sorted(slices.Values(slices.Concat(guard.Before.Protect, guard.After.Protect)))) {
 			old := c.oldWithKey(key)
 			if old == nil || slices.Contains(guard.After.AllowRemoval, key) {
 				continue
 			}
 			if fate := c.harmTo(old); fate != "" {
-				o.Protected = append(o.Protected, Fate{Address: old.address(), Reason: fmt.Sprintf("%s protects its key, but %s", guard.instance.address(), fate)})
+				o.Protected = append(o.Protected,
+					Fate{Address: old.address(), Reason: fmt.Sprintf("%s protects its key, but %s", guard.instance.address(), fate)})
 			}
 		}
 	}
@@ -46,9 +50,11 @@ func (c *collection) isGuardedBy(guard keyedResource) bool {
 	}
 	// A local, a module's input or another block may hold the guard's result.
 	watched := guard.instance.collection.block.Arguments["keys"]
-	return !c.isDeclared || c.scope != guard.instance.collection.scope || len(c.block.RepeatsOver) == 0 && areAllOf(c.olds, guard.Before) ||
+	return !c.isDeclared || c.scope != guard.instance.collection.scope ||
+		len(c.block.RepeatsOver) == 0 && areAllOf(c.olds, guard.Before) ||
 		slices.ContainsFunc(c.block.RepeatsOver, func(reference string) bool {
-			return !strings.HasPrefix(reference, "var.") || slices.Contains(watched, reference) || areAllOf(c.olds, guard.Before) && slices.ContainsFunc(watched, isLocal)
+			return !strings.HasPrefix(reference, "var.") || slices.Contains(watched, reference) ||
+				areAllOf(c.olds, guard.Before) && slices.ContainsFunc(watched, isLocal)
 		})
 }
 

@@ -100,14 +100,17 @@ func (c *collection) renamedBy(ledger plan.Ledger, resource string) []claim {
 // findAdoptions pairs index i with the key "i" of a new keyed_count, which keys
 // its items in order. That holds only if the list was not edited too.
 func findAdoptions(c *collection) []claim {
-	i := slices.IndexFunc(c.keyedResources, func(r keyedResource) bool { return r.is(plan.Count) && r.isNew() && areAllOf(c.news, r.After) })
+	i := slices.IndexFunc(c.keyedResources, func(r keyedResource) bool {
+		return r.is(plan.Count) && r.isNew() && areAllOf(c.news, r.After)
+	})
 	if i < 0 || len(c.olds) != len(c.news) {
 		return nil
 	}
 	var claims []claim
 	for _, old := range c.undecidedOld() {
 		if in := c.newByKey[old.key.Text()]; in != nil && !old.key.IsName() && len(c.table().edits(old, in)) == 0 {
-			claims = append(claims, same(old, in, ByProvider, c.keyedResources[i].instance.address().String()+" keys its items in order"))
+			claims = append(claims, same(old, in, ByProvider,
+				c.keyedResources[i].instance.address().String()+" keys its items in order"))
 		}
 	}
 	return claims

@@ -45,7 +45,8 @@ func (s *scope) findLinks() map[*collection][]link {
 // linksByIndex finds the links of a block that stays under count, however its argument
 // is written: each instance holds the ID of the target's instance of the same index.
 func (c *collection) linksByIndex() (links []link) {
-	if len(c.olds) < 2 || len(c.news) == 0 || !arePositions(c.olds) || !arePositions(c.news) || c.olds[0].key != c.news[0].key {
+	if len(c.olds) < 2 || len(c.news) == 0 || !arePositions(c.olds) ||
+		!arePositions(c.news) || c.olds[0].key != c.news[0].key {
 		return nil
 	}
 	for _, v := range c.olds[0].objects[0].Before {
@@ -53,11 +54,16 @@ func (c *collection) linksByIndex() (links []link) {
 		if owner == nil || len(owner.Address) != len(c.address) {
 			continue
 		}
-		l := link{holder: c, target: c.byName[owner.Address.Last().Type+"."+owner.Address.Last().Name], argument: plan.ArgumentOf(v.Path)}
-		if _, configured := c.block.Arguments[l.argument]; !configured || l.target == nil || l.target == c || l.target.unchanged || !c.hasNewKeysOf(l.target) {
+		l := link{
+			holder: c, target: c.byName[owner.Address.Last().Type+"."+owner.Address.Last().Name],
+			argument: plan.ArgumentOf(v.Path),
+		}
+		if _, configured := c.block.Arguments[l.argument]; !configured || l.target == nil ||
+			l.target == c || l.target.unchanged || !c.hasNewKeysOf(l.target) {
 			continue
 		}
-		if l.pairs = l.findPairs(); len(l.pairs) == len(c.olds) && every(l.pairs, func(pair [2]*instance) bool { return pair[0].key == pair[1].key }) {
+		if l.pairs = l.findPairs(); len(l.pairs) == len(c.olds) &&
+			every(l.pairs, func(pair [2]*instance) bool { return pair[0].key == pair[1].key }) {
 			links = append(links, l)
 		}
 	}
@@ -74,7 +80,8 @@ func (c *collection) targetsOf(references []string) []*collection {
 		if target := c.byName[name]; target != nil && target != c {
 			earlier, seen := byOwnKey[name]
 			byOwnKey[name] = (earlier || !seen) && name == reference && i+1 < len(references) &&
-				(references[i+1] == "each.key" || references[i+1] == "count.index") && (source == nil || facts.LooksUpOwnKey(source, name))
+				(references[i+1] == "each.key" || references[i+1] == "count.index") &&
+				(source == nil || facts.LooksUpOwnKey(source, name))
 		}
 	}
 	var targets []*collection

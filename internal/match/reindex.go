@@ -36,23 +36,31 @@ func (c *collection) reindexing() Reindexing {
 	vacancies := filter(c.news, func(in *instance) bool {
 		return in.match == nil && (in.sameAddress == nil || in.sameAddress.match != nil)
 	})
-	leads := slices.ContainsFunc(c.olds, func(old *instance) bool { return old.verdict() == shifts && old.match.leader == nil })
+	leads := slices.ContainsFunc(c.olds, func(old *instance) bool {
+		return old.verdict() == shifts && old.match.leader == nil
+	})
 	for _, old := range filter(c.olds, func(old *instance) bool {
 		return old.match == nil && old.sameAddress != nil && old.sameAddress.match != nil
 	}) {
 		own := c.ownValues(old)
 		d := Displaced{Address: old.address(), Identity: c.ruleName(old)}
 		if d.Identity == "" && len(own) > 0 {
-			d.Identity = c.plan.Secrets.Quote(slices.MaxFunc(own, func(a, b feature) int { return int(a.rank() - b.rank()) }).value)
+			d.Identity = c.plan.Secrets.Quote(slices.MaxFunc(own, func(a, b feature) int {
+				return int(a.rank() - b.rank())
+			}).value)
 		}
 		r.Displaced = append(r.Displaced, d)
 		if leads && len(vacancies) > 0 && len(own) == 0 {
-			r.Doubts = append(r.Doubts, Fate{Address: old.address(), Reason: "it may have been deleted, or edited into " + vacancies[0].address().String()})
+			r.Doubts = append(r.Doubts,
+				Fate{Address: old.address(), Reason: "it may have been deleted, or edited into " + vacancies[0].address().String()})
 		}
 	}
 	for _, other := range c.byOldKeys[c.oldKeys] {
 		if leads && other.mayShiftUnnoticed(c) {
-			r.Doubts = append(r.Doubts, Fate{Address: other.address, Reason: "it may count over the same list as " + c.name() + ", but nothing shows which of its instances is which"})
+			r.Doubts = append(r.Doubts, Fate{
+				Address: other.address, Reason: "it may count over the same list as " +
+					c.name() + ", but nothing shows which of its instances is which",
+			})
 		}
 	}
 	return r
@@ -71,11 +79,15 @@ func (c *collection) ownValues(old *instance) []feature {
 // with no values of its own to show it. It must have the same new keys, and either
 // change in length or repeat over the same thing.
 func (c *collection) mayShiftUnnoticed(shifted *collection) bool {
-	related := len(c.olds) != len(c.news) || slices.ContainsFunc(c.block.RepeatsOver, func(reference string) bool { return slices.Contains(shifted.block.RepeatsOver, reference) })
-	return related && c.hasNewKeysOf(shifted) && every(c.olds, func(old *instance) bool { return old.verdict() != shifts }) &&
+	related := len(c.olds) != len(c.news) || slices.ContainsFunc(c.block.RepeatsOver, func(reference string) bool {
+		return slices.Contains(shifted.block.RepeatsOver, reference)
+	})
+	return related && c.hasNewKeysOf(shifted) &&
+		every(c.olds, func(old *instance) bool { return old.verdict() != shifts }) &&
 		!every(c.olds, func(old *instance) bool { return len(c.ownValues(old)) > 0 })
 }
 
 func (c *collection) hasNewKeysOf(other *collection) bool {
-	return len(c.news) == len(other.news) && every(c.news, func(in *instance) bool { return other.newByKey[in.key.Text()] != nil })
+	return len(c.news) == len(other.news) &&
+		every(c.news, func(in *instance) bool { return other.newByKey[in.key.Text()] != nil })
 }

@@ -80,7 +80,10 @@ func (a *analysis) pools() []pool {
 		p := pool{members[0].collection.newCollection(address.Address{{Type: name}}), map[*instance]*instance{}}
 		for _, member := range members {
 			standIn := p.add(member.key, member.isOld)
-			standIn.originalKey, standIn.objects, standIn.depth, p.standsFor[standIn] = address.Key{}, member.objects, member.depth, member
+			standIn.originalKey = address.Key{}
+			standIn.objects = member.objects
+			standIn.depth = member.depth
+			p.standsFor[standIn] = member
 		}
 		if len(p.olds) > 0 && len(p.news) > 0 {
 			p.markPositional()
@@ -98,7 +101,8 @@ func (p pool) markPositional() {
 		own := p.standsFor[old]
 		for _, f := range own.collection.table().rows[own] {
 			list, indexed := f.attribute.list()
-			positional[f.attribute.place] = positional[f.attribute.place] || f.attribute.followsPosition || f.attribute.cycles || indexed && list != "each.value" && !own.collection.isFromCountedList(f.attribute)
+			positional[f.attribute.place] = positional[f.attribute.place] || f.attribute.followsPosition ||
+				f.attribute.cycles || indexed && list != "each.value" && !own.collection.isFromCountedList(f.attribute)
 		}
 	}
 	for _, a := range p.table().attributes {
@@ -111,7 +115,9 @@ func (p pool) markPositional() {
 // other names or other parents.
 func (p pool) edits(old, in *instance) ([]feature, bool) {
 	edits := filter(p.table().edits(old, in), func(f feature) bool { return !f.attribute.followsPosition })
-	return edits, !slices.ContainsFunc(edits, func(f feature) bool { return referencePath.MatchString(f.attribute.path) || f.rank() >= ownerRank })
+	return edits, !slices.ContainsFunc(edits, func(f feature) bool {
+		return referencePath.MatchString(f.attribute.path) || f.rank() >= ownerRank
+	})
 }
 
 func (in *instance) typeName() string { return in.collection.address.Last().Type }
@@ -155,7 +161,8 @@ func (p pool) bestClaimOn(in *instance) (claim, bool) {
 		// All passwords look equal, so equal values are a hint only if something else
 		// connects the two.
 		from := p.standsFor[equal]
-		distinctive := len(from.collection.news) == 0 || equal.key == in.key || len(from.collection.olds) > 1 && from.collection.isToldApartBy(from, t.rows[in])
+		distinctive := len(from.collection.news) == 0 || equal.key == in.key ||
+			len(from.collection.olds) > 1 && from.collection.isToldApartBy(from, t.rows[in])
 		return claim{says: mayBeSame, old: equal, new: in, evidence: Evidence{ByAttributes, allEqual}}, distinctive
 	}
 	for _, f := range t.rows[in] {
@@ -205,7 +212,8 @@ func findSiblingsElsewhere(a *analysis) []claim {
 				continue
 			}
 			candidates := byPlace[placeOf(leader.matched())]
-			if equal := filter(candidates, func(in *instance) bool { return len(p.table().differences(standIn, in)) == 0 }); len(equal) == 1 {
+			isEqual := func(in *instance) bool { return len(p.table().differences(standIn, in)) == 0 }
+			if equal := filter(candidates, isEqual); len(equal) == 1 {
 				follows := same(old, p.standsFor[equal[0]], BySibling, "follows "+leader.collection.address.String())
 				if there := leader.matched().collection.family; there == nil || there != follows.new.collection.family {
 					follows.says = mayBeSame
@@ -237,7 +245,8 @@ func findLookalikesElsewhere(a *analysis) []claim {
 				})
 				distinctive := from.collection.isToldApartBy(from, shared)
 				if alike && len(argumentsOf(edits)) <= 1 && distinctive {
-					claims = append(claims, p.claimFor(inDoubt(old, in, fmt.Sprintf("%s has the same %s", p.standsFor[in].address(), p.describeAll(shared)))))
+					claims = append(claims,
+						p.claimFor(inDoubt(old, in, fmt.Sprintf("%s has the same %s", p.standsFor[in].address(), p.describeAll(shared)))))
 				}
 			}
 		}
@@ -277,7 +286,8 @@ func findRenamedBlocks(a *analysis) []claim {
 			})
 			if i >= 0 || len(fresh) > mostCompared {
 				other := candidates[max(i, 0)]
-				claims = append(claims, p.claimFor(inDoubt(old, other, fmt.Sprintf("its block has no instance left, and may have become %s", p.standsFor[other].collection.address))))
+				claims = append(claims, p.claimFor(inDoubt(old, other,
+					fmt.Sprintf("its block has no instance left, and may have become %s", p.standsFor[other].collection.address))))
 			}
 		}
 	}

@@ -43,7 +43,8 @@ func (a *analysis) checkRenames() error {
 				return c.renamedTo(old, flag) != nil || originalKey(old)+"="+currentKey(old) == flag
 			})
 		}) {
-			return message.Error(fmt.Sprintf("--rename %s fits no block: none loses the first key and gains the second.", message.Quote(flag)),
+			return message.Error(fmt.Sprintf("--rename %s fits no block: none loses the first key and gains the second.",
+				message.Quote(flag)),
 				"Write it as OLD=NEW, with the keys as the plan shows them, and make the edit first.")
 		}
 	}
@@ -53,12 +54,14 @@ func (a *analysis) checkRenames() error {
 // addRenameNote points out that one name leaves a collection as another arrives.
 func (c *collection) addRenameNote(o *Outcome) {
 	olds, news := filter(c.olds, (*instance).unmatched), c.unmatchedNew()
-	if len(olds) != 1 || len(news) != 1 || !olds[0].key.IsName() || !news[0].key.IsName() || isDigits(currentKey(olds[0])) && c.keyIssuer() != nil {
+	if len(olds) != 1 || len(news) != 1 || !olds[0].key.IsName() ||
+		!news[0].key.IsName() || isDigits(currentKey(olds[0])) && c.keyIssuer() != nil {
 		return
 	}
 	o.Notes = append(o.Notes, Note{
 		Address: olds[0].address(),
-		Text:    fmt.Sprintf("it is destroyed as %s is created. If that is the same item, keep its objects by running migrate with", news[0].key),
-		Flag:    "--rename " + message.ShellQuote(message.Visible(currentKey(olds[0])+"="+currentKey(news[0]))),
+		Text: fmt.Sprintf(
+			"it is destroyed as %s is created. If that is the same item, keep its objects by running migrate with", news[0].key),
+		Flag: "--rename " + message.ShellQuote(message.Visible(currentKey(olds[0])+"="+currentKey(news[0]))),
 	})
 }

@@ -18,13 +18,15 @@ func (c *collection) addReplaced(o *Outcome) {
 		object, in := old.objects[0], old.successor()
 		if object.Previous != nil && object.Action == plan.Replace {
 			attributes := c.forcedBy(object)
-			o.Replaced = append(o.Replaced, Replacement{address.Move{From: object.Previous, To: object.Address}, attributes, whyReplaced(object, attributes)})
+			o.Replaced = append(o.Replaced,
+				Replacement{address.Move{From: object.Previous, To: object.Address}, attributes, whyReplaced(object, attributes)})
 		} else if in != nil && in.collection == c && in.objects[0] != object && old.verdict() != shifts {
 			o.Replaced = append(o.Replaced, c.foreseeReplacement(old, in)...)
 		}
 	}
 	if len(o.Replaced) > 0 {
-		o.advise("Give those attributes the values that the objects have now. For a value that comes from keyed_slots or keyed_subnets, list its keys in the old order, or pin them.")
+		o.advise("Give those attributes the values that the objects have now. " +
+			"For a value that comes from keyed_slots or keyed_subnets, list its keys in the old order, or pin them.")
 	}
 }
 
@@ -71,7 +73,8 @@ func (c *collection) foreseeReplacement(old, in *instance) []Replacement {
 	if attributes = slices.Compact(attributes); len(attributes) == 0 {
 		return nil
 	}
-	reason := message.List(attributes) + message.Plural(len(attributes), " changes", " change") + ", which is likely to force replacement"
+	reason := message.List(attributes) + message.Plural(len(attributes), " changes", " change") +
+		", which is likely to force replacement"
 	return []Replacement{{address.Move{From: old.address(), To: in.address()}, attributes, reason}}
 }
 
@@ -107,6 +110,7 @@ func (c *collection) addRenumbered(o *Outcome) {
 		}
 	}
 	if len(o.Renumbered) > 0 {
-		o.advise("If that value comes from a position in a list, undo the edit, take it from keyed_slots or keyed_subnets, and apply. Then edit the list.")
+		o.advise("If that value comes from a position in a list, undo the edit, take it from keyed_slots or keyed_subnets, " +
+			"and apply. Then edit the list.")
 	}
 }

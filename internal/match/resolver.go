@@ -85,8 +85,13 @@ type analysis struct {
 // Analyse says what becomes of each instance whose address the plan changes, and
 // finds the damage that addressing or numbering does.
 func Analyse(p *plan.Plan, options Options) (Report, error) {
-	a := &analysis{plan: p, options: options, idOwners: indexIDs(p.Objects), contents: map[*instance][]*instance{}, containers: map[*instance]*instance{}}
-	a.updatedKeyedResources = filter(p.Objects, func(o *plan.Object) bool { return o.Memory != nil && o.Action == plan.Update })
+	a := &analysis{
+		plan: p, options: options, idOwners: indexIDs(p.Objects),
+		contents: map[*instance][]*instance{}, containers: map[*instance]*instance{},
+	}
+	a.updatedKeyedResources = filter(p.Objects, func(o *plan.Object) bool {
+		return o.Memory != nil && o.Action == plan.Update
+	})
 	a.destroyedKeyedResources = sync.OnceValue(a.findDestroyedKeyedResources)
 	a.waiting = sync.OnceValue(a.findWaiting)
 	olds := filter(p.Objects, func(o *plan.Object) bool { return o.Existed() && !a.isRemovedOnPurpose(o) })
@@ -137,7 +142,8 @@ func (a *analysis) resolveModule(parent *scope, at address.Address, olds, news [
 	}
 	for _, source := range circumstantial {
 		before := countMatched(existing)
-		if err := a.ask(source, filter(existing, func(c *collection) bool { return len(c.undecidedOld()) > 0 && len(c.unmatchedNew()) > 0 })); err != nil {
+		isOpen := func(c *collection) bool { return len(c.undecidedOld()) > 0 && len(c.unmatchedNew()) > 0 }
+		if err := a.ask(source, filter(existing, isOpen)); err != nil {
 			return err
 		}
 		if countMatched(existing) > before {
@@ -182,7 +188,8 @@ func countMatched(collections []*collection) (count int) {
 // the test.
 func (a *analysis) resolveInside(c *collection, wanted func(successor *instance) bool) error {
 	for _, old := range c.olds {
-		if in := old.successor(); c.address.IsModule() && in != nil && wanted(in) && old.verdict() != shifts && old.depth == in.depth {
+		if in := old.successor(); c.address.IsModule() && in != nil &&
+			wanted(in) && old.verdict() != shifts && old.depth == in.depth {
 			if err := a.resolveModule(c.scope, in.address(), old.objects, in.objects); err != nil {
 				return err
 			}
@@ -287,7 +294,8 @@ func conflict(c claim) string {
 	if made == nil || made.old == c.old && made.new == c.new {
 		return ""
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", made.old.address(), made.new.address(), made.evidence.Detail), ": ")
+	return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s",
+		made.old.address(), made.new.address(), made.evidence.Detail), ": ")
 }
 
 func (a *analysis) record(c claim, fromUser bool) {

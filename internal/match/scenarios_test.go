@@ -116,15 +116,18 @@ var scenarios = []scenario{
 		want: "u[2]>u[1] shift", says: []string{`"10.0.3.0/24"`},
 	},
 	{
-		name: "inserted-cidr", before: subnets, oldVars: threeCIDRs, newVars: `cidrs = ["10.0.1.0/24", "10.0.2.0/24", "10.0.9.0/24", "10.0.3.0/24"]`,
-		want: "u[2]>u[3] shift",
+		name: "inserted-cidr", before: subnets, oldVars: threeCIDRs,
+		newVars: `cidrs = ["10.0.1.0/24", "10.0.2.0/24", "10.0.9.0/24", "10.0.3.0/24"]`,
+		want:    "u[2]>u[3] shift",
 	},
 	{
-		name: "reordered-cidrs", before: subnets, oldVars: threeCIDRs, newVars: `cidrs = ["10.0.2.0/24", "10.0.1.0/24", "10.0.3.0/24"]`,
-		want: "u[0]>u[1] shift; u[1]>u[0] shift",
+		name: "reordered-cidrs", before: subnets, oldVars: threeCIDRs,
+		newVars: `cidrs = ["10.0.2.0/24", "10.0.1.0/24", "10.0.3.0/24"]`,
+		want:    "u[0]>u[1] shift; u[1]>u[0] shift",
 	},
 	{
-		name: "edited-cidr", before: subnets, oldVars: threeCIDRs, newVars: `cidrs = ["10.0.1.0/24", "10.0.9.0/24", "10.0.3.0/24"]`,
+		name: "edited-cidr", before: subnets, oldVars: threeCIDRs,
+		newVars: `cidrs = ["10.0.1.0/24", "10.0.9.0/24", "10.0.3.0/24"]`,
 	},
 	{
 		name: "no-unique-value", before: rules,
@@ -240,7 +243,8 @@ var scenarios = []scenario{
 			}
 			resource same { for_each = toset([for link in var.links : link.from]) }
 			resource other { for_each = { for l in var.links : l.to => l } }`,
-		want: "other[0] unresolved; other[1] unresolved; other[2] unresolved; same[0]>same['a'] sibling; same[1]>same['b'] sibling; same[2]>same['c'] sibling; " +
+		want: "other[0] unresolved; other[1] unresolved; other[2] unresolved; same[0]>same['a'] sibling; " +
+			"same[1]>same['b'] sibling; same[2]>same['c'] sibling; " +
 			"u[0]>u['a'] key; u[1]>u['b'] key; u[2]>u['c'] key",
 	},
 	{
@@ -263,7 +267,8 @@ var scenarios = []scenario{
 			  for_each         = { for t in var.tables : t.name => t if t.routed }
 			  triggers_replace = terraform_data.table[each.key].id
 			}`,
-		want: "route[0]>route['b'] reference; route[1]>route['c'] reference; table[0]>table['a'] key; table[1]>table['b'] key; table[2]>table['c'] key",
+		want: "route[0]>route['b'] reference; route[1]>route['c'] reference; table[0]>table['a'] key; " +
+			"table[1]>table['b'] key; table[2]>table['c'] key",
 	},
 	{
 		name: "dns-records",
@@ -282,7 +287,8 @@ var scenarios = []scenario{
 		want: "u[0]>u['www/A'] key; u[1]>u['www/AAAA'] key; u[2]>u['mail/A'] key",
 	},
 	{
-		name: "promoted", oldVars: "users = [\"ann\", \"ben\"]\nadmins = []", newVars: "users = [\"ann\"]\nadmins = [\"ben\"]",
+		name: "promoted", oldVars: "users = [\"ann\", \"ben\"]\nadmins = []",
+		newVars: "users = [\"ann\"]\nadmins = [\"ben\"]",
 		before: `
 			variable "users" {}
 			variable "admins" {}
@@ -307,53 +313,68 @@ var scenarios = []scenario{
 		want: "u[0]>second['ann'] key; u[1]>second['ben'] key",
 	},
 	{name: "renamed-with-no-arguments", before: "resource u {}", after: "resource v {}", want: "u unresolved"},
-	{name: "renamed-and-edited", before: `resource u { input = "a" }`, after: `resource v { input = "b" }`, want: "u unresolved"},
 	{
-		name: "renamed-slot", before: slotted, oldVars: `names = ["a", "orders"]`, newVars: "names = [\"a\", \"sales\"]\nrenamed = { orders = \"sales\" }",
-		want: "u['orders']>u['sales'] provider",
+		name: "renamed-and-edited", before: `resource u { input = "a" }`,
+		after: `resource v { input = "b" }`, want: "u unresolved",
+	},
+	{
+		name: "renamed-slot", before: slotted, oldVars: `names = ["a", "orders"]`,
+		newVars: "names = [\"a\", \"sales\"]\nrenamed = { orders = \"sales\" }",
+		want:    "u['orders']>u['sales'] provider",
 	},
 	{
 		name: "renamed-under-a-guard", before: guarded,
-		oldVars: `engines = { main = "pg", orders = "pg" }`, newVars: "engines = { main = \"pg\", sales = \"pg\" }\nrenamed = { orders = \"sales\" }",
-		want: "u['orders']>u['sales'] provider",
+		oldVars: `engines = { main = "pg", orders = "pg" }`,
+		newVars: "engines = { main = \"pg\", sales = \"pg\" }\nrenamed = { orders = \"sales\" }",
+		want:    "u['orders']>u['sales'] provider",
 	},
 	{
-		name: "replaced-under-a-guard", before: guarded, oldVars: `engines = { main = "pg", logs = "pg" }`, newVars: `engines = { main = "my", logs = "my" }`,
+		name: "replaced-under-a-guard", before: guarded,
+		oldVars: `engines = { main = "pg", logs = "pg" }`, newVars: `engines = { main = "my", logs = "my" }`,
 		want: "u['main'] protected", says: []string{"a change to triggers_replace replaces it"},
 	},
 	{
-		name: "slots-block-renamed", before: slotted, after: strings.NewReplacer(`"s"`, `"t"`, "slots.s.", "slots.t.").Replace(slotted),
+		name: "slots-block-renamed", before: slotted,
+		after:   strings.NewReplacer(`"s"`, `"t"`, "slots.s.", "slots.t.").Replace(slotted),
 		oldVars: `names = ["c", "a", "b"]`, newVars: `names = ["a", "b", "c"]`,
 		want: "keyed_slots.s gone; keyed_slots.t lost; u['a'] renumbered; u['b'] renumbered; u['c'] renumbered",
 		says: []string{"from = keyed_slots.s\n  to   = keyed_slots.t"},
 	},
 	{
-		name: "slots-removed-from-state", before: slotted, oldVars: `names = ["c", "a", "b"]`, newVars: `names = ["a", "b", "c"]`,
+		name: "slots-removed-from-state", before: slotted,
+		oldVars: `names = ["c", "a", "b"]`, newVars: `names = ["a", "b", "c"]`,
 		between: []string{"state rm keyed_slots.s"},
 		want:    "keyed_slots.s lost; u['a'] renumbered; u['b'] renumbered; u['c'] renumbered",
 		says:    []string{`jsonencode({ "a" = 1, "b" = 2, "c" = 0 })`},
 	},
 	{
-		name: "subnets-removed-from-state", before: ranged, oldVars: `names = ["ben", "ann"]`, newVars: `names = ["ann", "ben"]`, between: []string{"state rm keyed_subnets.s"},
-		want: "keyed_subnets.s lost; u['ann'] renumbered; u['ben'] renumbered", says: []string{`jsonencode({ "ann" = "10.0.1.0/24", "ben" = "10.0.0.0/24" })`},
+		name: "subnets-removed-from-state", before: ranged, oldVars: `names = ["ben", "ann"]`,
+		newVars: `names = ["ann", "ben"]`, between: []string{"state rm keyed_subnets.s"},
+		want: "keyed_subnets.s lost; u['ann'] renumbered; u['ben'] renumbered",
+		says: []string{`jsonencode({ "ann" = "10.0.1.0/24", "ben" = "10.0.0.0/24" })`},
 	},
 	{
-		name: "subnet-renamed", before: ranged, oldVars: `names = ["orders"]`, newVars: "names = [\"sales\"]\nrenamed = { orders = \"sales\" }",
-		want: "u['orders']>u['sales'] provider",
+		name: "subnet-renamed", before: ranged, oldVars: `names = ["orders"]`,
+		newVars: "names = [\"sales\"]\nrenamed = { orders = \"sales\" }",
+		want:    "u['orders']>u['sales'] provider",
 	},
 	{
-		name: "slots-removed-harmlessly", before: slotted, oldVars: `names = ["a", "b"]`, newVars: `names = ["a", "b"]`, between: []string{"state rm keyed_slots.s"},
+		name: "slots-removed-harmlessly", before: slotted, oldVars: `names = ["a", "b"]`,
+		newVars: `names = ["a", "b"]`, between: []string{"state rm keyed_slots.s"},
 	},
 	{
-		name: "spread-removed-from-state", before: spread, oldVars: `names = ["ben", "ann"]`, newVars: `names = ["ann", "ben"]`, between: []string{"state rm keyed_spread.s"},
+		name: "spread-removed-from-state", before: spread, oldVars: `names = ["ben", "ann"]`,
+		newVars: `names = ["ann", "ben"]`, between: []string{"state rm keyed_spread.s"},
 		want: "keyed_spread.s lost", says: []string{`jsonencode({ "ann" = "z-b", "ben" = "z-a" })`},
 	},
 	{
-		name: "spread-tainted", before: spread, oldVars: `names = ["ben", "ann"]`, newVars: `names = ["ann", "ben"]`, between: []string{"taint keyed_spread.s"},
+		name: "spread-tainted", before: spread, oldVars: `names = ["ben", "ann"]`,
+		newVars: `names = ["ann", "ben"]`, between: []string{"taint keyed_spread.s"},
 		want: "keyed_spread.s lost", says: []string{"untaint"},
 	},
 	{
-		name: "count-adopted", before: "resource u { count = 2 }", after: counted + moved("u[0]", `u["0"]`), newVars: `items = ["a", "b"]`,
+		name: "count-adopted", before: "resource u { count = 2 }",
+		after: counted + moved("u[0]", `u["0"]`), newVars: `items = ["a", "b"]`,
 		want: "u[1]>u['1'] provider",
 	},
 	{
@@ -361,7 +382,8 @@ var scenarios = []scenario{
 		want: "u['1'] gone",
 	},
 	{
-		name: "count-removed-from-state", before: strings.Replace(counted, "positions", "positions\n input = var.items[each.value]", 1),
+		name:    "count-removed-from-state",
+		before:  strings.Replace(counted, "positions", "positions\n input = var.items[each.value]", 1),
 		oldVars: `items = ["a", "b"]`, newVars: `items = ["b", "a"]`, between: []string{"state rm keyed_count.c"},
 		want: "keyed_count.c lost; u['0']>u['1'] shift; u['1']>u['0'] shift", says: []string{`jsonencode(["1", "0"])`},
 	},
@@ -376,12 +398,14 @@ var scenarios = []scenario{
 	{
 		name:   "imported-and-destroyed",
 		before: "resource u { count = 2 }\nresource p { count = 2 }" + imported("u[0]", "id-b") + imported("u[1]", "id-a"),
-		after:  "resource u { for_each = toset([\"a\", \"b\"]) }\nresource p { for_each = terraform_data.u }" + imported(`u["a"]`, "id-a") + imported(`u["b"]`, "id-b"),
-		want:   "p[0]>p['b'] sibling; p[1]>p['a'] sibling; u[0]>u['b'] id; u[1]>u['a'] id",
+		after: "resource u { for_each = toset([\"a\", \"b\"]) }\nresource p { for_each = terraform_data.u }" +
+			imported(`u["a"]`, "id-a") + imported(`u["b"]`, "id-b"),
+		want: "p[0]>p['b'] sibling; p[1]>p['a'] sibling; u[0]>u['b'] id; u[1]>u['a'] id",
 	},
 	{
-		name: "imported-into-another-block", before: "resource u {}" + imported("u", "id-a"), after: "resource v {}" + imported("v", "id-a"),
-		want: "u>v id",
+		name: "imported-into-another-block", before: "resource u {}" + imported("u", "id-a"),
+		after: "resource v {}" + imported("v", "id-a"),
+		want:  "u>v id",
 	},
 	{
 		name: "deposed", between: []string{"!apply -auto-approve -replace=terraform_data.u[0] -var=status=1"},
@@ -397,7 +421,8 @@ var scenarios = []scenario{
 		want: "u[0]>u['ann'] key; u[1]>u['ben'] key",
 	},
 	{
-		name: "sensitive-map-keys", oldVars: `maps = [{ hunter1 = "hunter2" }, { hunter1 = "hunter3" }]`, newVars: `maps = [{ hunter1 = "hunter3" }]`,
+		name: "sensitive-map-keys", oldVars: `maps = [{ hunter1 = "hunter2" }, { hunter1 = "hunter3" }]`,
+		newVars: `maps = [{ hunter1 = "hunter3" }]`,
 		before: `
 			variable "maps" { sensitive = true }
 			resource u {
@@ -407,7 +432,8 @@ var scenarios = []scenario{
 		want: "u[1]>u[0] shift", says: []string{"(sensitive value)"},
 	},
 	{
-		name: "sensitive-variable-unmarked", oldVars: `tokens = ["hunter1", "hunter2"]`, newVars: `tokens = ["hunter2", "hunter1"]`,
+		name: "sensitive-variable-unmarked", oldVars: `tokens = ["hunter1", "hunter2"]`,
+		newVars: `tokens = ["hunter2", "hunter1"]`,
 		before: `
 			variable "tokens" { sensitive = true }
 			resource u {

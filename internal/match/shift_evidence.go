@@ -31,7 +31,9 @@ func findShifts(c *collection) []claim {
 		return nil
 	}
 	candidates := c.findCandidateShifts()
-	judge := shiftJudge{collection: c, numbered: c.isKeyedByPosition(), runs: map[int64]int{}, generated: map[*attribute]bool{}}
+	judge := shiftJudge{
+		collection: c, numbered: c.isKeyedByPosition(), runs: map[int64]int{}, generated: map[*attribute]bool{},
+	}
 	for _, shift := range candidates {
 		judge.runs[shift.distance]++
 		judge.resized = judge.resized || shift.old.sameAddress == nil || shift.new.sameAddress == nil
@@ -72,7 +74,8 @@ func (c *collection) findCandidateShifts() []candidateShift {
 	var candidates []candidateShift
 	taken := map[*instance]bool{}
 	take := func(old, in *instance) {
-		if taken[old] || taken[in] || old.match != nil || old == in.sameAddress || old.sameAddress == nil && in.sameAddress == nil {
+		if taken[old] || taken[in] || old.match != nil || old == in.sameAddress ||
+			old.sameAddress == nil && in.sameAddress == nil {
 			return
 		}
 		if shift := c.candidateOf(old, in, moving); shift.rank > noRank {
@@ -90,7 +93,9 @@ func (c *collection) findCandidateShifts() []candidateShift {
 	}
 	byOneValue(ownerRank)
 	valuesOf := func(in *instance) string {
-		return signature(filter(t.rows[in], func(f feature) bool { return moving[f.attribute] }), func(f feature) string { return f.attribute.path + "=" + f.value })
+		return signature(filter(t.rows[in], func(f feature) bool { return moving[f.attribute] }), func(f feature) string {
+			return f.attribute.path + "=" + f.value
+		})
 	}
 	waiting := map[string][]*instance{}
 	for _, old := range filter(olds, func(old *instance) bool { return !taken[old] }) {
@@ -203,7 +208,8 @@ func (judge shiftJudge) outweighs(shift candidateShift, staying feature) bool {
 	}
 	origin, plainEdit := judge.originOf(a, shift.best.attribute), !judge.resized && !shift.forces
 	switch {
-	case origin == sameItem && shift.rank < nameRank && (plainEdit || !a.followsPosition) && (!shift.unique || worth >= shift.rank):
+	case origin == sameItem && shift.rank < nameRank &&
+		(plainEdit || !a.followsPosition) && (!shift.unique || worth >= shift.rank):
 		// The list holds both values in one item, and one that says as much stayed.
 		return false
 	case a.followsPosition || judge.isGenerated(a):
@@ -214,7 +220,9 @@ func (judge shiftJudge) outweighs(shift candidateShift, staying feature) bool {
 	case (a.cycles || a.isZone) && shift.rank > settingRank && (shift.unique || judge.resized):
 		// Zones are dealt out by position, even if the list is too short to show a cycle.
 		return true
-	case origin == otherList && (judge.resized || shift.rank > settingRank && (worth < ownerRank || judge.isFromCountedList(shift.best.attribute) && !judge.isFromCountedList(a))):
+	case origin == otherList &&
+		(judge.resized || shift.rank > settingRank &&
+			(worth < ownerRank || judge.isFromCountedList(shift.best.attribute) && !judge.isFromCountedList(a))):
 		// What stays is from a parallel list that was not edited.
 		return true
 	case shift.forces:
@@ -222,7 +230,8 @@ func (judge shiftJudge) outweighs(shift candidateShift, staying feature) bool {
 	case judge.resized && judge.runs[shift.distance] > 1 && (shift.unique && shift.rank > settingRank || worth < nameRank):
 		return true
 	default:
-		return shift.rank > worth || shift.rank == worth && (judge.resized && shift.unique || worth == nameRank && origin != sameItem)
+		return shift.rank > worth ||
+			shift.rank == worth && (judge.resized && shift.unique || worth == nameRank && origin != sameItem)
 	}
 }
 
@@ -271,9 +280,11 @@ func (judge shiftJudge) isGenerated(a *attribute) bool {
 		value := judge.table().at(old, a)
 		found = slices.ContainsFunc(judge.collections, func(other *collection) bool {
 			sibling := other.oldByKey[originalKey(old)]
-			return other != judge.collection && sibling != nil && len(other.olds) == len(judge.olds) && len(sibling.objects) > 0 &&
+			return other != judge.collection && sibling != nil &&
+				len(other.olds) == len(judge.olds) && len(sibling.objects) > 0 &&
 				slices.ContainsFunc(sibling.objects[0].Before, func(v plan.Value) bool {
-					isResult := slices.Contains(idsOf(sibling.objects[0]), v.Text) || slices.Contains(a.references, other.name()) && len(v.Text) > 3
+					isResult := slices.Contains(idsOf(sibling.objects[0]), v.Text) ||
+						slices.Contains(a.references, other.name()) && len(v.Text) > 3
 					return isResult && strings.Contains(value, v.Text) &&
 						!slices.ContainsFunc(other.table().rows[sibling], func(f feature) bool { return f.value == v.Text })
 				})

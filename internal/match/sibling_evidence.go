@@ -15,7 +15,8 @@ func findSiblings(c *collection) []claim {
 	var claims []claim
 	for _, old := range c.olds {
 		if leader := leaders[originalKey(old)]; leader != nil {
-			follows := same(old, c.newByKey[leader.matched().key.Text()], BySibling, "follows "+leader.collection.address.String())
+			follows := same(old, c.newByKey[leader.matched().key.Text()],
+				BySibling, "follows "+leader.collection.address.String())
 			follows.leader = leader
 			claims = append(claims, follows)
 		}
@@ -62,7 +63,8 @@ func findSiblingsGone(c *collection) []claim {
 	var claims []claim
 	for _, old := range c.undecidedOld() {
 		sibling := old.siblingWith(func(s *instance) bool { return s.gone != nil })
-		if sibling != nil && old.siblingWith(func(s *instance) bool { return s.match != nil && s.matched().collection == s.collection }) == nil {
+		if sibling != nil &&
+			old.siblingWith(func(s *instance) bool { return s.match != nil && s.matched().collection == s.collection }) == nil {
 			claims = append(claims, gone(old, "it goes with "+sibling.address().String()))
 		}
 	}

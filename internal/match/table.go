@@ -126,7 +126,8 @@ func (in *instance) row(byPlace map[place]*attribute) []feature {
 // at returns an instance's value at an attribute, or "" if it has none.
 func (t *table) at(in *instance, a *attribute) string {
 	row := t.rows[in]
-	if i, found := slices.BinarySearchFunc(row, a.order, func(f feature, order int) int { return f.attribute.order - order }); found {
+	byOrder := func(f feature, order int) int { return f.attribute.order - order }
+	if i, found := slices.BinarySearchFunc(row, a.order, byOrder); found {
 		return row[i].value
 	}
 	return ""

@@ -50,12 +50,15 @@ func onlyNumbers(had, has feature, key keyText) bool {
 func uniqueValueGoesElsewhere(p claim) string {
 	c := p.old.collection
 	key := p.new.key.Text()
-	numeric := isDigits(key) || strings.TrimRight(key, "0123456789") != key && every(c.keyClues().of(p.new), func(clue []feature) bool { return c.isLabel(p.new, clue) })
+	numeric := isDigits(key) || strings.TrimRight(key, "0123456789") != key &&
+		every(c.keyClues().of(p.new), func(clue []feature) bool { return c.isLabel(p.new, clue) })
 	for _, f := range slices.Concat(c.table().rows[p.old], c.table().rows[p.new]) {
 		old, in := c.table().soleHolders(f)
 		distinctive := f.rank() == nameRank || numeric && !f.isSetting()
-		if old != nil && (old != p.old || in != p.new) && distinctive && !f.attribute.followsPosition && (old.sameAddress != in || c.idOwners[f.value] == nil) {
-			return fmt.Sprintf("it may be %s, but %s has the %s of %s", p.new.address(), in.address(), c.describe(f), old.address())
+		if old != nil && (old != p.old || in != p.new) && distinctive &&
+			!f.attribute.followsPosition && (old.sameAddress != in || c.idOwners[f.value] == nil) {
+			return fmt.Sprintf("it may be %s, but %s has the %s of %s",
+				p.new.address(), in.address(), c.describe(f), old.address())
 		}
 	}
 	return ""
@@ -84,7 +87,8 @@ func isEqualToAnother(p claim) string {
 		return fmt.Sprintf("%s has the attributes of %s", in.address(), old.address())
 	}
 	for _, f := range c.table().rows[p.new] {
-		if old, _ := c.table().soleHolders(f); old != nil && old != p.old && f.attribute.isOwnName && !f.attribute.followsPosition {
+		if old, _ := c.table().soleHolders(f); old != nil && old != p.old &&
+			f.attribute.isOwnName && !f.attribute.followsPosition {
 			return fmt.Sprintf("%s has the %s of %s", p.new.address(), c.describe(f), old.address())
 		}
 	}
@@ -147,10 +151,11 @@ func siblingMayBeKeyedOtherwise(p claim) string {
 // another old one was, and the two share nothing of their own but a zone or a size.
 func hasOtherNumber(p claim) string {
 	c, t := p.old.collection, p.old.collection.table()
-	if _, _, isNumbered := splitKey(p.new.key.Text()); !isNumbered || slices.ContainsFunc(t.rows[p.new], func(f feature) bool {
-		holder, _ := t.soleHolders(f)
-		return holder == p.old && !f.isSetting() && !f.attribute.cycles
-	}) {
+	if _, _, isNumbered := splitKey(p.new.key.Text()); !isNumbered ||
+		slices.ContainsFunc(t.rows[p.new], func(f feature) bool {
+			holder, _ := t.soleHolders(f)
+			return holder == p.old && !f.isSetting() && !f.attribute.cycles
+		}) {
 		return ""
 	}
 	for _, f := range t.edits(p.old, p.new) {

@@ -13,7 +13,9 @@ const shortestInfix = 4
 
 // words splits text at whatever is not a letter or digit, and drops its case.
 func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
 
 // A keyText is a key, made ready to be looked for in values.
@@ -43,7 +45,8 @@ func holdsWord(value, word string) bool {
 	if !strings.Contains(value, word) {
 		return false
 	}
-	return len(word) >= shortestInfix && !strings.ContainsFunc(word, unicode.IsDigit) || slices.Contains(words(value), word)
+	return len(word) >= shortestInfix && !strings.ContainsFunc(word, unicode.IsDigit) ||
+		slices.Contains(words(value), word)
 }
 
 // hasPart reports whether a value is a run of the key's words, as each
@@ -90,6 +93,7 @@ func indexKeys(instances []*instance) keyIndex {
 func (ix keyIndex) mayBeIn(value string) bool {
 	const mostCompared = 256
 	return slices.ContainsFunc(words(value), func(word string) bool {
-		return len(ix[word]) > mostCompared || slices.ContainsFunc(ix[word], func(key keyText) bool { return key.isIn(value) })
+		return len(ix[word]) > mostCompared ||
+			slices.ContainsFunc(ix[word], func(key keyText) bool { return key.isIn(value) })
 	})
 }

@@ -33,7 +33,8 @@ func ParseCallRename(text string) (*CallRename, error) {
 	case err != nil || !at.IsModule() || !hclsyntax.ValidIdentifier(name):
 		return nil, errors.New("write it as module.OLD=NEW, as in module.vpc=network")
 	case len(at) > 1 || !at[0].Key.IsNone():
-		return nil, fmt.Errorf("it takes a call in the root module, with no key. Rename %s, which holds that one", at[:1].Block())
+		return nil, fmt.Errorf("it takes a call in the root module, with no key. Rename %s, which holds that one",
+			at[:1].Block())
 	}
 	return &CallRename{at[0].Name, name}, nil
 }
@@ -53,9 +54,12 @@ func (r CallRename) check(root *config.Module, p *plan.Plan) (*config.Block, err
 	}
 	switch {
 	case root.Block(from.String()) == nil:
-		return nil, message.Error(fmt.Sprintf("--rename-call names %s, which this folder does not declare.%s", from, message.DidYouMean(from.String(), calls)),
+		return nil, message.Error(fmt.Sprintf("--rename-call names %s, which this folder does not declare.%s",
+			from, message.DidYouMean(from.String(), calls)),
 			"Run it in the root module. If you have renamed the call already, run migrate with no flag.")
-	case root.Block(to.String()) != nil, slices.ContainsFunc(p.Objects, func(o *plan.Object) bool { return to.Contains(o.Origin()) }):
+	case root.Block(to.String()) != nil, slices.ContainsFunc(p.Objects, func(o *plan.Object) bool {
+		return to.Contains(o.Origin())
+	}):
 		return nil, message.Error(to.String()+" is in use.", "Choose another name.")
 	case slices.ContainsFunc(MovesOfRoot(root), func(m address.Move) bool { return to.Contains(m.From) }):
 		return nil, message.Error("Moved blocks still take objects from "+to.String()+".",
@@ -70,14 +74,17 @@ func (r CallRename) check(root *config.Module, p *plan.Plan) (*config.Block, err
 }
 
 func pendingMove(o *plan.Object) error {
-	return message.Error("A moved block takes "+o.Previous.String()+" to "+o.Address.String()+", and has not been applied.",
+	return message.Error("A moved block takes "+o.Previous.String()+
+		" to "+o.Address.String()+", and has not been applied.",
 		"Undo the edit to the list and apply. Then make the edit again, and run migrate again.")
 }
 
 // moves takes each surviving object of the call to the index that its item has now. In the
 // plan, the objects are all inside one call, which has either name. moves also returns the
 // report as it is once the call is renamed.
-func (r CallRename) moves(p *plan.Plan, report match.Report, planned string) (moves []address.Move, renamed match.Report) {
+func (r CallRename) moves(
+	p *plan.Plan, report match.Report, planned string,
+) (moves []address.Move, renamed match.Report) {
 	call := callAddress(planned)
 	named := func(name string, at address.Address) address.Address {
 		return slices.Concat(address.Address{{Type: address.Module, Name: name, Key: at[0].Key}}, at[1:])
@@ -91,7 +98,8 @@ func (r CallRename) moves(p *plan.Plan, report match.Report, planned string) (mo
 		}
 		var gone []match.Fate
 		for _, d := range o.Reindexing.Displaced {
-			destinations[d.Address.String()], gone = nil, append(gone, match.Fate{Address: named(r.From, d.Address), Reason: "its item was deleted"})
+			destinations[d.Address.String()] = nil
+			gone = append(gone, match.Fate{Address: named(r.From, d.Address), Reason: "its item was deleted"})
 		}
 		for _, s := range o.Shifts {
 			o.Moves = append(o.Moves, match.Move{Move: address.Move{From: s.From, To: s.To}, Evidence: s.Evidence})
@@ -99,7 +107,8 @@ func (r CallRename) moves(p *plan.Plan, report match.Report, planned string) (mo
 		done := match.Outcome{Address: named(r.From, o.Address), Gone: slices.Concat(gone, o.Gone), Probable: o.Probable}
 		for _, m := range o.Moves {
 			destinations[m.From.String()] = m.To
-			done.Moves = append(done.Moves, match.Move{Move: address.Move{From: named(r.From, m.From), To: named(r.To, m.To)}, Evidence: m.Evidence})
+			done.Moves = append(done.Moves,
+				match.Move{Move: address.Move{From: named(r.From, m.From), To: named(r.To, m.To)}, Evidence: m.Evidence})
 		}
 		if done.Unresolved = slices.Concat(o.Unresolved, o.Reindexing.Doubts); len(o.Shifts) == 0 {
 			done.Remedies = o.Remedies

@@ -28,7 +28,8 @@ type proposal struct {
 // had none would be destroyed.
 func (p proposal) withoutDoubts() proposal {
 	call := callAddress(p.call.From)
-	if !slices.ContainsFunc(p.report, func(o match.Outcome) bool { return call.Contains(o.Address) && o.Unsettled() > 0 }) {
+	if !slices.ContainsFunc(p.report,
+		func(o match.Outcome) bool { return call.Contains(o.Address) && o.Unsettled() > 0 }) {
 		return p
 	}
 	for i := range p.report {
@@ -56,7 +57,9 @@ func (m *Migration) proposeRename(ctx context.Context, p *plan.Plan) (proposal, 
 // proposeForRenamedCall handles a call that the user renamed while editing a list. A plan in
 // which the whole call has moved shows the shifts, which are also the evidence that it is
 // the same call. Without any, the proposal is empty.
-func (m *Migration) proposeForRenamedCall(ctx context.Context, transaction *edit.Transaction, file *movedFile, r CallRename) (proposal, error) {
+func (m *Migration) proposeForRenamedCall(
+	ctx context.Context, transaction *edit.Transaction, file *movedFile, r CallRename,
+) (proposal, error) {
 	from, to := callAddress(r.From), callAddress(r.To)
 	err := transaction.Write(file.with([]address.Move{{From: from, To: to}}))
 	var trial *plan.Plan
@@ -76,7 +79,8 @@ func (m *Migration) proposeForRenamedCall(ctx context.Context, transaction *edit
 		hasKey := slices.ContainsFunc(o.Address, func(step address.Step) bool { return !step.Key.IsNone() })
 		return o.Action == plan.Replace && !hasKey || !slices.Equal(o.Origin()[1:], o.Address[1:])
 	})
-	if isOther || !slices.ContainsFunc(report, func(o match.Outcome) bool { return to.Contains(o.Address) && len(o.Shifts) > 0 }) {
+	if isOther || !slices.ContainsFunc(report,
+		func(o match.Outcome) bool { return to.Contains(o.Address) && len(o.Shifts) > 0 }) {
 		return proposal{}, err
 	}
 	moves, report := r.moves(trial, report, r.To)
@@ -86,7 +90,8 @@ func (m *Migration) proposeForRenamedCall(ctx context.Context, transaction *edit
 // changes returns the edits and the moves, which may be for the same file.
 func (p proposal) changes(file *movedFile, moves []address.Move) []edit.Change {
 	changes := slices.Clone(p.edits)
-	if i := slices.IndexFunc(changes, func(c edit.Change) bool { return paths.Real(c.Path) == paths.Real(file.path) }); i >= 0 {
+	isToFile := func(c edit.Change) bool { return paths.Real(c.Path) == paths.Real(file.path) }
+	if i := slices.IndexFunc(changes, isToFile); i >= 0 {
 		changes[i].After = (&movedFile{original: changes[i].After}).with(moves).After
 		return changes
 	}
@@ -96,7 +101,9 @@ func (p proposal) changes(file *movedFile, moves []address.Move) []edit.Change {
 // withoutDeleted replaces what a later report says of the old call, which is that all that is
 // left of it goes, with what the earlier one says of each object.
 func withoutDeleted(later, earlier match.Report, call address.Address) match.Report {
-	later = slices.DeleteFunc(slices.Clone(later), func(o match.Outcome) bool { return call.Contains(o.Address) && o.Unsettled() == 0 })
+	later = slices.DeleteFunc(slices.Clone(later), func(o match.Outcome) bool {
+		return call.Contains(o.Address) && o.Unsettled() == 0
+	})
 	for _, o := range earlier {
 		if call.Contains(o.Address) && len(o.Gone) > 0 {
 			later = append(later, match.Outcome{Address: o.Address, Gone: o.Gone})

@@ -45,7 +45,10 @@ func Check(ctx context.Context, planner *Planner, allowed []address.Address, gat
 	}
 	notes := report.Notes()
 	report, accepted := report.Accept(allowed, true)
-	result := CheckResult{Verdict: Verdict{Partial: p.Partial, Allowed: accepted, Collections: append(match.Report{}, report.Findings()...)}, Notes: notes}
+	result := CheckResult{
+		Verdict: Verdict{Partial: p.Partial, Allowed: accepted, Collections: append(match.Report{}, report.Findings()...)},
+		Notes:   notes,
+	}
 	result.Breaches, result.UnusedPatterns = gates.check(p, allowed)
 	result.Clean = len(result.Collections)+len(result.Breaches) == 0
 	return result, err

@@ -118,7 +118,9 @@ func stepsFor(o match.Outcome) (steps []script.Step) {
 		return at.WithKey(key)
 	}
 	for _, d := range o.Reindexing.Displaced {
-		steps = append(steps, script.Step{Move: address.Move{From: d.Address, To: park(d.Address)}, Identity: d.Identity, Deleted: true})
+		steps = append(steps, script.Step{
+			Move: address.Move{From: d.Address, To: park(d.Address)}, Identity: d.Identity, Deleted: true,
+		})
 	}
 	// arriving has the pending shift to each address. occupied holds the addresses whose
 	// objects have yet to move away.
@@ -170,7 +172,8 @@ func expectedObjects(p *plan.Plan, steps []script.Step) (expected []script.Objec
 			if o.Previous != nil {
 				return nil, pendingMove(o)
 			}
-			if i := slices.IndexFunc(o.Before, func(v plan.Value) bool { return v.Path == "id" }); touched[at] && i >= 0 && !p.Secrets.In(o.Before[i].Text) {
+			if i := slices.IndexFunc(o.Before, func(v plan.Value) bool { return v.Path == "id" }); touched[at] &&
+				i >= 0 && !p.Secrets.In(o.Before[i].Text) {
 				expected, touched[at] = append(expected, script.Object{Address: o.Address, ID: o.Before[i].Text}), false
 			}
 		}

@@ -40,7 +40,8 @@ func (g Gates) check(p *plan.Plan, allowed []address.Address) (breaches []Breach
 	}
 	for _, pattern := range g.Protect {
 		// A resource or module stands for all that is in it.
-		expression := regexp.MustCompile(`^` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, `.*`) + `($|[.\[])`)
+		expression := regexp.MustCompile(
+			`^` + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, `.*`) + `($|[.\[])`)
 		matches := func(o *plan.Object) bool {
 			return expression.MatchString(o.Address.String()) || expression.MatchString(o.Origin().String())
 		}

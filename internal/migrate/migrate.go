@@ -76,7 +76,8 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 	for _, change := range proposed.edits {
 		result.Edited = append(result.Edited, message.Visible(change.Path))
 	}
-	result.Unread, result.Replanned = result.Written && !isRead, m.Planner.PlansItself() && (len(moves) == 0 || result.Written && isRead)
+	result.Unread, result.Replanned = result.Written &&
+		!isRead, m.Planner.PlansItself() && (len(moves) == 0 || result.Written && isRead)
 	switch {
 	case result.Written && result.Replanned:
 		report, moves, err = m.writeAndProve(ctx, hold.Begin(), file, proposed)
@@ -88,13 +89,16 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	report, result.Allowed = report.Accept(m.Allowed, false)
-	result.Proven = result.Written && result.Replanned && !slices.ContainsFunc(report, func(o match.Outcome) bool { return o.Damage()+len(o.Shifts) > 0 })
+	result.Proven = result.Written && result.Replanned &&
+		!slices.ContainsFunc(report, func(o match.Outcome) bool { return o.Damage()+len(o.Shifts) > 0 })
 	result.Clean, result.Partial = report.Settled() && !result.Unread, p.Partial
 	result.Blocks, result.Collections = address.Format(address.ForRootModule(moves)), append(match.Report{}, report...)
 	return result, nil
 }
 
-func (m *Migration) propose(ctx context.Context, hold *stack.Hold, file *movedFile, p *plan.Plan, isRead bool) (proposed proposal, err error) {
+func (m *Migration) propose(
+	ctx context.Context, hold *stack.Hold, file *movedFile, p *plan.Plan, isRead bool,
+) (proposed proposal, err error) {
 	if m.RenameCall != nil {
 		return m.proposeRename(ctx, p)
 	}
@@ -128,7 +132,9 @@ func (m *Migration) findMoves(ctx context.Context, p *plan.Plan) (match.Report, 
 // writeAndProve plans again after writing. Values that depended on the moved
 // instances are known in that plan, and may be the evidence for more moves, so
 // it goes on until a plan gives none.
-func (m *Migration) writeAndProve(ctx context.Context, transaction *edit.Transaction, file *movedFile, proposed proposal) (_ match.Report, _ []address.Move, err error) {
+func (m *Migration) writeAndProve(
+	ctx context.Context, transaction *edit.Transaction, file *movedFile, proposed proposal,
+) (_ match.Report, _ []address.Move, err error) {
 	report, moves := proposed.report, proposed.moves
 	defer func() {
 		if err != nil {

@@ -26,7 +26,8 @@ func openMovedFile(path string) (*movedFile, error) {
 		return nil, message.Error(fmt.Sprintf("--out is %s, but the blocks are HCL.", path), "Give a .tf or .tofu file.")
 	}
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return nil, message.Error(fmt.Sprintf("--out is %s, but there is no such folder.", path), "Give a file in the root module.")
+		return nil, message.Error(fmt.Sprintf("--out is %s, but there is no such folder.", path),
+			"Give a file in the root module.")
 	}
 	var err error
 	if file.Source, err = edit.Read(path); err != nil {
@@ -35,7 +36,8 @@ func openMovedFile(path string) (*movedFile, error) {
 	alone := config.NewModule(filepath.Dir(path), []*config.File{file})
 	if len(alone.Problems) > 0 {
 		problem := alone.Problems[0]
-		return nil, message.Error(fmt.Sprintf("Cannot append to %s, at line %d: %s", path, file.Place(problem.At.Start).Line, problem.Fact), problem.Remedy+" Or choose another file with --out.")
+		return nil, message.Error(fmt.Sprintf("Cannot append to %s, at line %d: %s",
+			path, file.Place(problem.At.Start).Line, problem.Fact), problem.Remedy+" Or choose another file with --out.")
 	}
 	return &movedFile{path: path, original: file.Source, moves: MovesOfRoot(alone)}, nil
 }
@@ -69,7 +71,8 @@ func (m *Migration) locate(f *movedFile, dialect config.Dialect) (isRead bool, e
 	}
 	inFolder := slices.IndexFunc(tree.Calls, func(call *config.Call) bool { return sameFolder(call.Module.Dir, dir) })
 	if inFolder > 0 {
-		return false, message.Error(fmt.Sprintf("--out is in the folder of %s, but the blocks have addresses from the root module.", tree.Calls[inFolder].Path),
+		return false, message.Error(fmt.Sprintf(
+			"--out is in the folder of %s, but the blocks have addresses from the root module.", tree.Calls[inFolder].Path),
 			"Give a file in the root module, which may move objects inside any child.")
 	}
 	// A plan from a file may be that of another folder.
@@ -85,13 +88,16 @@ func (m *Migration) locate(f *movedFile, dialect config.Dialect) (isRead bool, e
 	case err != nil || inFolder < 0 || !config.OpenTofu.Reads(name, nil):
 		return false, err
 	case (&config.File{Path: name}).IsOverride():
-		return false, message.Error(f.path+" is an override file, which may not hold moved blocks.", "Choose another file with --out.")
+		return false, message.Error(f.path+" is an override file, which may not hold moved blocks.",
+			"Choose another file with --out.")
 	case dialect.Reads(name, names):
 		return true, nil
 	case dialect == config.Terraform:
-		return false, message.Error("The plan is Terraform's, and Terraform does not read "+f.path+".", "Give a .tf file with --out, or choose OpenTofu with --cli tofu.")
+		return false, message.Error("The plan is Terraform's, and Terraform does not read "+f.path+".",
+			"Give a .tf file with --out, or choose OpenTofu with --cli tofu.")
 	default:
-		return false, message.Error("OpenTofu does not read "+f.path+", because a .tofu file of the same name hides it.", "Give that file, or another name, with --out.")
+		return false, message.Error("OpenTofu does not read "+f.path+", because a .tofu file of the same name hides it.",
+			"Give that file, or another name, with --out.")
 	}
 }
 

@@ -51,7 +51,8 @@ func WithImplied(p *plan.Plan, moves, written []address.Move) []address.Move {
 		for depth := range min(len(o.Previous), len(o.Address)) {
 			was, at := o.Previous[depth], o.Address[:depth+1]
 			keys := []address.Key{was.Key, at.Last().Key}
-			if was.Type == at.Last().Type && was.Name == at.Last().Name && slices.Contains(keys, address.Key{}) && slices.Contains(keys, address.Index(0)) &&
+			if was.Type == at.Last().Type && was.Name == at.Last().Name &&
+				slices.Contains(keys, address.Key{}) && slices.Contains(keys, address.Index(0)) &&
 				named[at.InConfiguration().String()] {
 				implied = append(implied, without([]address.Move{{From: at.WithKey(was.Key), To: at}}, implied)...)
 			}
@@ -73,7 +74,8 @@ func checkCanForget(p *plan.Plan, moves []address.Move) error {
 			continue
 		}
 		if tooOld {
-			return message.Error(fmt.Sprintf("--forget needs Terraform or OpenTofu 1.11, and this plan is from %s.", p.CLIVersion),
+			return message.Error(fmt.Sprintf(
+				"--forget needs Terraform or OpenTofu 1.11, and this plan is from %s.", p.CLIVersion),
 				"Upgrade, or run migrate without it and drop the gone instances with state rm.")
 		}
 		if _, declared := p.Blocks[m.From.InConfiguration().String()]; declared && m.From.Last().Key.IsNone() {
@@ -104,11 +106,13 @@ func checkMoves(p *plan.Plan, moves []address.Move) error {
 	for _, m := range moves {
 		switch {
 		case occupied[m.From.String()]:
-			problems.Add(fmt.Sprintf("%s did not move to %s.", m.From, m.To), "Check that the CLI reads the file that has the block, and that the destination is free.")
+			problems.Add(fmt.Sprintf("%s did not move to %s.", m.From, m.To),
+				"Check that the CLI reads the file that has the block, and that the destination is free.")
 		case m.Forget && !forgotten[m.To.String()]:
 			problems.Add(fmt.Sprintf("%s would not be forgotten.", m.From), "Upgrade the CLI, or drop it with state rm.")
 		case !m.Forget && !kept[m.To.String()] && (!m.To.IsModule() || !occupied[m.To.String()]):
-			problems.Add(fmt.Sprintf("%s did not arrive at %s.", m.From, m.To), "Check the moved blocks that already exist, in modules too.")
+			problems.Add(fmt.Sprintf("%s did not arrive at %s.", m.From, m.To),
+				"Check the moved blocks that already exist, in modules too.")
 		}
 	}
 	return problems.Err()

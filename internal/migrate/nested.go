@@ -34,15 +34,22 @@ func withNestedShifts(ctx context.Context, planner *Planner, p *plan.Plan, repor
 		fact := fmt.Sprintf("what is at %s[%d] passes to %[1]s[%[3]d]", path, s.From, s.To)
 		switch isList, known := s.IsInList(schemas); {
 		case !known:
-			fact += ". That was not judged: it is harmless in a set, and only the provider's schema tells. Run check with the CLI in the root module"
+			fact += ". That was not judged: it is harmless in a set, and only the provider's schema tells. " +
+				"Run check with the CLI in the root module"
 			o.Notes = []match.Note{{Address: s.Object.Address, Text: fact}}
 		case !isList:
 			continue
 		case s.Forces:
-			o.Hazards = []match.Hazard{{Kind: match.NestedShift, Address: s.Object.Address, Reason: fact + ", and that list forces replacement"}}
-			o.Remedies = []match.Remedy{{Advice: "Add and remove only at the end of that list, or manage its elements as resources of their own."}}
+			o.Hazards = []match.Hazard{
+				{Kind: match.NestedShift, Address: s.Object.Address, Reason: fact + ", and that list forces replacement"},
+			}
+			o.Remedies = []match.Remedy{
+				{Advice: "Add and remove only at the end of that list, or manage its elements as resources of their own."},
+			}
 		default:
-			o.Notes = []match.Note{{Address: s.Object.Address, Text: fact + ". The provider may change each element into the next, and drop the last"}}
+			o.Notes = []match.Note{
+				{Address: s.Object.Address, Text: fact + ". The provider may change each element into the next, and drop the last"},
+			}
 		}
 		report = append(report, o)
 	}

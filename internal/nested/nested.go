@@ -30,9 +30,13 @@ func Shifts(p *plan.Plan) (shifts []Shift) {
 		before, _ := listsIn(o.Before)
 		after, order := listsIn(o.After)
 		for _, path := range order {
-			isInsideAnother := slices.ContainsFunc(shifts, func(s Shift) bool { return s.Object == o && plan.IsUnder(path, s.Path) })
+			isInsideAnother := slices.ContainsFunc(shifts, func(s Shift) bool {
+				return s.Object == o && plan.IsUnder(path, s.Path)
+			})
 			if from, to, found := shiftIn(before[path], after[path]); found && !isInsideAnother {
-				forces := slices.ContainsFunc(o.Forces, func(forced string) bool { return plan.IsUnder(forced, path) || plan.IsUnder(path, forced) })
+				forces := slices.ContainsFunc(o.Forces, func(forced string) bool {
+					return plan.IsUnder(forced, path) || plan.IsUnder(path, forced)
+				})
 				shifts = append(shifts, Shift{o, path, from, to, forces})
 			}
 		}

@@ -86,9 +86,11 @@ func (b *builder) add(c resourceChange) bool {
 	if c.Change == nil {
 		return false
 	}
-	before, after := b.flatten(c.Change.Before, c.Change.BeforeSensitive), b.flatten(c.Change.After, c.Change.AfterSensitive)
+	before := b.flatten(c.Change.Before, c.Change.BeforeSensitive)
+	after := b.flatten(c.Change.After, c.Change.AfterSensitive)
 	if at, ok := b.addressOf(c); ok && c.Reason == "read_because_dependency_pending" {
-		b.plan.DeferredReads = append(b.plan.DeferredReads, DataSource{Module: at.Module().InConfiguration(), Name: "data." + c.Type + "." + c.Name})
+		b.plan.DeferredReads = append(b.plan.DeferredReads,
+			DataSource{Module: at.Module().InConfiguration(), Name: "data." + c.Type + "." + c.Name})
 	}
 	// Data sources and ephemeral resources own nothing, and a deposed object has
 	// already been replaced. Only their secrets matter.
@@ -153,7 +155,8 @@ func (b *builder) addressOf(c resourceChange) (address.Address, bool) {
 		}
 		step.Key = address.Index(i)
 	}
-	return module.Child(step), c.Type != address.Module && hclsyntax.ValidIdentifier(c.Type) && hclsyntax.ValidIdentifier(c.Name)
+	return module.Child(step), c.Type != address.Module &&
+		hclsyntax.ValidIdentifier(c.Type) && hclsyntax.ValidIdentifier(c.Name)
 }
 
 // finish does what needs the whole document.
@@ -168,7 +171,8 @@ func (b *builder) finish() *Plan {
 	}
 	for i, read := range b.plan.DeferredReads {
 		for depth := range read.Module {
-			b.plan.DeferredReads[i].DependsOn = append(b.plan.DeferredReads[i].DependsOn, b.dependsOn[read.Module[:depth+1].String()]...)
+			b.plan.DeferredReads[i].DependsOn = append(b.plan.DeferredReads[i].DependsOn,
+				b.dependsOn[read.Module[:depth+1].String()]...)
 		}
 		own := strings.TrimPrefix(read.Module.String()+"."+read.Name, ".")
 		b.plan.DeferredReads[i].DependsOn = append(b.plan.DeferredReads[i].DependsOn, b.dependsOn[own]...)

@@ -13,7 +13,9 @@ const (
 )
 
 // resultAttributes names the map in which each type gives its keys a value.
-var resultAttributes = map[string]string{Count: "positions", Guard: "checked", Handles: "map", Slots: "slots", Spread: "assignments", Subnets: "cidrs"}
+var resultAttributes = map[string]string{
+	Count: "positions", Guard: "checked", Handles: "map", Slots: "slots", Spread: "assignments", Subnets: "cidrs",
+}
 
 // Memory is what one of this provider's resources remembers, before the plan and after
 // it.

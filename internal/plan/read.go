@@ -20,7 +20,8 @@ import (
 const howToSave = "Run terraform plan -out=tfplan and pass that file, or the output of terraform show -json tfplan."
 
 // ErrTooLarge is the error for a plan past the limit.
-var ErrTooLarge = message.Error("It is over the limit of 1 GiB of plan JSON.", "Plan a part of the configuration, with -target.")
+var ErrTooLarge = message.Error("It is over the limit of 1 GiB of plan JSON.",
+	"Plan a part of the configuration, with -target.")
 
 // Read reads the output of show -json. It streams, and keeps only what is
 // needed: most of a plan repeats its changes as whole states.
@@ -179,17 +180,20 @@ func (r *planReader) diagnose(err error) error {
 	case errors.Is(err, errEmpty):
 		return message.Error("It is empty.", howToSave)
 	case errors.Is(err, errNotObject):
-		return message.Error("It is not a JSON object. It may be the text that plan prints, or have a wrapper's output before the JSON.", howToSave)
+		return message.Error("It is not a JSON object. "+
+			"It may be the text that plan prints, or have a wrapper's output before the JSON.", howToSave)
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return message.Error("It is truncated: the JSON ends too soon.", "Save it again. "+howToSave)
 	case isMalformed:
 		return message.Error(fmt.Sprintf("It is damaged: %s.", fault), howToSave)
 	case isSyntax || isType:
-		return message.Error(fmt.Sprintf("It is damaged: what follows byte %d is not a plan's JSON.", r.decoder.InputOffset()), howToSave)
+		return message.Error(fmt.Sprintf("It is damaged: what follows byte %d is not a plan's JSON.",
+			r.decoder.InputOffset()), howToSave)
 	case err != nil:
 		return err
 	case r.errored:
-		return message.Error("It is an errored plan, so changes are missing from it.", "Fix the error that plan reported, and plan again.")
+		return message.Error("It is an errored plan, so changes are missing from it.",
+			"Fix the error that plan reported, and plan again.")
 	case r.seen["planned_values"] || r.seen["resource_changes"]:
 	case r.seen["values"] || r.seen["lineage"] || r.seen["format_version"] && len(r.seen) == 1:
 		return message.Error("It is a state, not a plan.", howToSave)
@@ -197,7 +201,8 @@ func (r *planReader) diagnose(err error) error {
 		return message.Error("It is JSON, but not a plan.", howToSave)
 	}
 	if major, _, _ := strings.Cut(r.formatVersion, "."); major != "0" && major != "1" {
-		return message.Error(fmt.Sprintf("Its format_version is %s, and only version 1 can be read.", message.Quote(r.formatVersion)), "Upgrade this tool.")
+		return message.Error(fmt.Sprintf("Its format_version is %s, and only version 1 can be read.",
+			message.Quote(r.formatVersion)), "Upgrade this tool.")
 	}
 	return nil
 }

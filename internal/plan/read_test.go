@@ -59,7 +59,8 @@ func TestReadSaysWhatItWasGiven(t *testing.T) {
 		start + `"resource_changes":[{"type":"t","name":"u\n}","change":{}}]}`: "resource_changes[0]",
 		`{"format_version":"2.0","planned_values":{}}`:                         `format_version is "2.0"`,
 	} {
-		if _, err := Read(strings.NewReader(source)); err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := Read(strings.NewReader(source)); err == nil ||
+			!strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q", source, err, phrase)
 		}
 	}
@@ -101,7 +102,8 @@ func TestIsSaved(t *testing.T) {
 func TestSecretsAreFoundInsideOtherValues(t *testing.T) {
 	secrets := newSecrets([]string{"hunter22", "hunter", "abc", "zebra-crossing"})
 	for text, want := range map[string]bool{
-		"abc": true, "xabc": false, "hunte": false, "x-hunter": true, "hunter3": true, "a zebra-crossing": true, "zebra": false,
+		"abc": true, "xabc": false, "hunte": false, "x-hunter": true,
+		"hunter3": true, "a zebra-crossing": true, "zebra": false,
 	} {
 		if got := secrets.In(text); got != want {
 			t.Errorf("%s: got %v", text, got)

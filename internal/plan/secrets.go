@@ -55,7 +55,8 @@ func (s *Secrets) In(text string) bool {
 		if !s.openings[openingOf(text[start:])] {
 			continue
 		}
-		if i, found := slices.BinarySearch(s.long, text[start:]); found || i > 0 && strings.HasPrefix(text[start:], s.long[i-1]) {
+		if i, found := slices.BinarySearch(s.long, text[start:]); found ||
+			i > 0 && strings.HasPrefix(text[start:], s.long[i-1]) {
 			return true
 		}
 	}

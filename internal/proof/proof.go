@@ -89,7 +89,8 @@ func (c *comparison) compareObjects(earlier, now *plan.Object, after *plan.Plan)
 	case c.hasEdited(c.upstream(now.Address)) && isNoWorse(now.Action, earlier.Action):
 		// The values that it takes from the edited family no longer shift.
 	case now.Action != earlier.Action:
-		c.add(earlier.Address, ByHand, "The plan would %[2]s %[1]s. Before the rewrite it would %[3]s it.", now.Action, earlier.Action)
+		c.add(earlier.Address, ByHand,
+			"The plan would %[2]s %[1]s. Before the rewrite it would %[3]s it.", now.Action, earlier.Action)
 	default:
 		c.add(earlier.Address, ByHand, "%[2]s of %[1]s would change.", describePath(after, at))
 	}
@@ -127,7 +128,8 @@ func (c *comparison) add(at address.Address, remedy, format string, operands ...
 	if families == nil {
 		families = c.converted(c.upstream(at).Families)
 	}
-	c.violations = append(c.violations, Violation{fmt.Sprintf(format, append([]any{at}, operands...)...), remedy, families})
+	c.violations = append(c.violations,
+		Violation{fmt.Sprintf(format, append([]any{at}, operands...)...), remedy, families})
 }
 
 func (c *comparison) converted(families []*facts.Family) (ids []facts.FamilyID) {

@@ -91,12 +91,14 @@ var pairs = []pair{
 		`The plan would replace user[1]. Before the rewrite it would keep it. [user]`,
 		`user[2] would no longer be in the plan. [user]`,
 	}},
-	{name: "another-value", fault: []string{"var.disks[each.value]", `replace(var.disks[each.value], "b", "c")`}, want: []string{
-		"input.name of disk[1] would change. [disk]",
-	}},
-	{name: "secret-unmasked", fault: []string{`sensitive("hunter2")`, `[sensitive("hunter2"), "hunter2"][each.value]`}, want: []string{
-		"input of disk[1] would change. [disk]",
-	}},
+	{name: "another-value", fault: []string{"var.disks[each.value]", `replace(var.disks[each.value], "b", "c")`},
+		want: []string{
+			"input.name of disk[1] would change. [disk]",
+		}},
+	{name: "secret-unmasked",
+		fault: []string{`sensitive("hunter2")`, `[sensitive("hunter2"), "hunter2"][each.value]`}, want: []string{
+			"input of disk[1] would change. [disk]",
+		}},
 	{name: "another-order", fault: []string{"name in var.users", "name in reverse(var.users)"}, want: []string{
 		"input[0] of team would change. [user]", `The output "members" would change. [user]`,
 	}},
@@ -104,9 +106,10 @@ var pairs = []pair{
 		"The plan would update apart. Before the rewrite it would keep it. []",
 	}},
 	{name: "edited", edited: true, fault: []string{`user["ann"]`, `user["gone"]`}},
-	{name: "edited-with-no-move", edited: true, fault: []string{"user[1]", "user[7]", "user[0]", "user[8]"}, want: []string{
-		"Objects of user that are still wanted would be destroyed or replaced. [user]",
-	}},
+	{name: "edited-with-no-move", edited: true,
+		fault: []string{"user[1]", "user[7]", "user[0]", "user[8]"}, want: []string{
+			"Objects of user that are still wanted would be destroyed or replaced. [user]",
+		}},
 }
 
 func (p pair) variables() string {
@@ -120,7 +123,10 @@ func (p pair) check(t *testing.T, before, after []byte) {
 	tree := facts.OfTree(configtest.Load(t, original))
 	users, disks := tree.Families()[0], tree.Families()[1]
 	decisions := decision.NewSet(tree, []decision.Decision{
-		{Family: users, To: decision.Plain, Edited: p.edited, Naming: decision.Naming{Keys: map[string][]string{"": {"ann", "ben", "cat"}}}},
+		{
+			Family: users, To: decision.Plain, Edited: p.edited,
+			Naming: decision.Naming{Keys: map[string][]string{"": {"ann", "ben", "cat"}}},
+		},
 		{Family: disks, To: decision.Numbers},
 	})
 	second := read(t, after)
@@ -177,7 +183,8 @@ func TestAccPairs(t *testing.T) {
 		return plans[source+variables]
 	}
 	for _, p := range pairs {
-		before, after := planOf(original, p.variables()), planOf(strings.NewReplacer(p.fault...).Replace(rewritten), p.variables())
+		before := planOf(original, p.variables())
+		after := planOf(strings.NewReplacer(p.fault...).Replace(rewritten), p.variables())
 		t.Run(p.name, func(t *testing.T) { p.check(t, before, after) })
 		if *record {
 			if err := os.WriteFile(p.path(), fmt.Appendf(nil, "[%s,\n%s]\n", before, after), 0o644); err != nil {

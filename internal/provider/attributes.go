@@ -16,6 +16,7 @@ var (
 	}
 	renamedAttribute = schema.MapAttribute{
 		Optional: true, ElementType: types.StringType,
-		MarkdownDescription: "Old key => new key. The new key keeps what the old key had. An entry is harmless when left in place.",
+		MarkdownDescription: "Old key => new key. The new key keeps what the old key had. " +
+			"An entry is harmless when left in place.",
 	}
 )

@@ -81,7 +81,8 @@ func BenchmarkPlanResourceChange(b *testing.B) {
 		number, numbers := cty.NullVal(cty.Number), cty.NullVal(cty.Map(cty.Number))
 		config := cty.ObjectVal(map[string]cty.Value{
 			"keys": cty.ListVal(names), "min": number, "max": number, "step": number, "pins": numbers, "slots": numbers,
-			"ordered": cty.NullVal(cty.Bool), "reserved": cty.NullVal(cty.List(cty.Number)), "renamed": cty.NullVal(cty.Map(cty.String)),
+			"ordered": cty.NullVal(cty.Bool), "reserved": cty.NullVal(cty.List(cty.Number)),
+			"renamed": cty.NullVal(cty.Map(cty.String)),
 		})
 		req := &tfprotov6.PlanResourceChangeRequest{
 			TypeName: "keyed_slots", PriorState: packed(b, cty.NullVal(config.Type()), config.Type()),
@@ -90,7 +91,8 @@ func BenchmarkPlanResourceChange(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if resp, err := provider.NewServer("test").PlanResourceChange(b.Context(), req); err != nil || len(resp.Diagnostics) > 0 {
+				if resp, err := provider.NewServer("test").PlanResourceChange(b.Context(), req); err != nil ||
+					len(resp.Diagnostics) > 0 {
 					b.Fatal(err, resp.Diagnostics)
 				}
 			}

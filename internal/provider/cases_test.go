@@ -106,8 +106,9 @@ func caseScope(t *testing.T) *hcl.EvalContext {
 		"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "yamldecode": yaml.YAMLDecodeFunc,
 		"format": stdlib.FormatFunc, "keys": stdlib.KeysFunc, "range": stdlib.RangeFunc, "replace": stdlib.ReplaceFunc,
 		"setproduct": stdlib.SetProductFunc, "trimprefix": stdlib.TrimPrefixFunc, "zipmap": stdlib.ZipmapFunc,
-		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-		"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), "tostring": stdlib.MakeToFunc(cty.String),
+		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
+		"toset":  stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+		"tomap":  stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), "tostring": stdlib.MakeToFunc(cty.String),
 		"split": stdlib.SplitFunc, "flatten": stdlib.FlattenFunc,
 	}
 	server := provider.NewServer("test")
@@ -117,8 +118,10 @@ func caseScope(t *testing.T) *hcl.EvalContext {
 	}
 	for name, signature := range offered.Functions {
 		functions["provider::keyed::"+name] = function.New(&function.Spec{
-			VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true},
-			Type:     function.StaticReturnType(cty.DynamicPseudoType),
+			VarParam: &function.Parameter{
+				Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true,
+			},
+			Type: function.StaticReturnType(cty.DynamicPseudoType),
 			Impl: func(arguments []cty.Value, _ cty.Type) (cty.Value, error) {
 				resp, err := server.CallFunction(t.Context(), request(t, name, arguments...))
 				if err != nil {

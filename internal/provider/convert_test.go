@@ -15,8 +15,10 @@ import (
 
 func TestConversionAgreesWithGoCty(t *testing.T) {
 	odd := map[string]cty.Value{
-		"": cty.EmptyObjectVal, `"<\]>`: cty.EmptyTupleVal, "é\n": cty.NullVal(cty.DynamicPseudoType), "unknown": cty.DynamicVal,
-		"typed": cty.UnknownVal(cty.List(cty.String)), "set": cty.SetVal(keystest.Items(2).AsValueSlice()), "long": keystest.Items(50),
+		"": cty.EmptyObjectVal, `"<\]>`: cty.EmptyTupleVal,
+		"é\n": cty.NullVal(cty.DynamicPseudoType), "unknown": cty.DynamicVal,
+		"typed": cty.UnknownVal(cty.List(cty.String)),
+		"set":   cty.SetVal(keystest.Items(2).AsValueSlice()), "long": keystest.Items(50),
 	}
 	for i := range 200 {
 		odd[fmt.Sprint("member", i)] = cty.MustParseNumberVal(fmt.Sprint(i, ".1"))
@@ -48,7 +50,8 @@ func TestAStoredTypeMayHaveAnySpacing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, comma := range []string{",", ", ", " ,\r\n\t"} {
-		if got, err := readStoredType(bytes.ReplaceAll(compact, []byte(","), []byte(comma))); err != nil || !got.Equals(want) {
+		if got, err := readStoredType(bytes.ReplaceAll(compact, []byte(","), []byte(comma))); err != nil ||
+			!got.Equals(want) {
 			t.Errorf("with %q for a comma, got %#v: %v", comma, got, err)
 		}
 	}

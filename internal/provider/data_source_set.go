@@ -23,7 +23,8 @@ var setArguments = map[string]field{
 	"on_duplicate": {cty.String, "`\"error\"` (the default) or `\"merge_identical\"`."},
 	"pattern":      {cty.String, "An RE2 expression that every whole key must match."},
 	"hash":         {cty.Number, "Make each key this many hex digits, 8 to 64, of a hash of its parts."},
-	"keep":         {cty.List(cty.String), "Paths to copy into `map`, or `[\"*\"]` for whole items. What is copied is no longer marked sensitive."},
+	"keep": {cty.List(cty.String),
+		"Paths to copy into `map`, or `[\"*\"]` for whole items. What is copied is no longer marked sensitive."},
 }
 
 var setResults = map[string]field{
@@ -33,8 +34,9 @@ var setResults = map[string]field{
 }
 
 var setSchema = protocolSchema{
-	description: "The keys and checks of the `keyed_set` function, for CLIs without provider functions and for scanners that cannot parse them.",
-	arguments:   setArguments, results: setResults,
+	description: "The keys and checks of the `keyed_set` function, for CLIs without provider functions and for scanners " +
+		"that cannot parse them.",
+	arguments: setArguments, results: setResults,
 }
 
 const setRefusal = "Cannot key the items"
@@ -61,7 +63,8 @@ func readSet(config *tfprotov6.DynamicValue) (state *tfprotov6.DynamicValue, dia
 	})
 	if showsItems {
 		diagnostics = append(diagnostics, warning("map shows whole items, unmasked",
-			`With key = "*", map holds every item in full, and nothing in it is marked sensitive. hash hides the items only in the keys.`+"\n\n"+
+			`With key = "*", map holds every item in full, and nothing in it is marked sensitive. `+
+				"hash hides the items only in the keys.\n\n"+
 				`If the items hold secrets, use keys or positions and not map. To silence this warning, set keep = ["*"].`))
 	}
 	return state, diagnostics
@@ -69,7 +72,8 @@ func readSet(config *tfprotov6.DynamicValue) (state *tfprotov6.DynamicValue, dia
 
 func hashesWholeItems(attributes packedObject) bool {
 	arguments, err := setSchema.decode(attributes, "hash", "key", "keep")
-	if err != nil || arguments["hash"].IsNull() || arguments["key"].IsNull() || !arguments["keep"].IsNull() && arguments["keep"].LengthInt() > 0 {
+	if err != nil || arguments["hash"].IsNull() || arguments["key"].IsNull() ||
+		!arguments["keep"].IsNull() && arguments["keep"].LengthInt() > 0 {
 		return false
 	}
 	paths := []cty.Value{arguments["key"]}

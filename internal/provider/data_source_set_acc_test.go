@@ -97,5 +97,6 @@ func TestAccDataSourceWarnsThatAHashHidesNoItem(t *testing.T) {
 	}
 	w := acctest.New(t)
 	acctest.Says(t, w.Config(hashed(`key = "*"`)).Plan().Text, "map shows whole items, unmasked")
-	acctest.NeverSays(t, w.Config(hashed("key = \"*\"\n keep = [\"*\"]")).Plan().Text+w.Config(hashed(`key = "a"`)).Plan().Text, "Warning")
+	acctest.NeverSays(t, w.Config(hashed("key = \"*\"\n keep = [\"*\"]")).Plan().Text+
+		w.Config(hashed(`key = "a"`)).Plan().Text, "Warning")
 }

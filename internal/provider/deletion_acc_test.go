@@ -135,8 +135,10 @@ func checkEdits(t *testing.T, keying string) {
 			// Only with providers by step and a directory does init install the module.
 			ProtoV6ProviderFactories: providers,
 			ConfigDirectory:          config.StaticDirectory(root.Dir),
-			ConfigPlanChecks:         resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{touchesOnly{edit.list, edit.changed, i == 0}}},
-			ConfigStateChecks:        []statecheck.StateCheck{survivors},
+			ConfigPlanChecks: resource.ConfigPlanChecks{
+				PreApply: []plancheck.PlanCheck{touchesOnly{edit.list, edit.changed, i == 0}},
+			},
+			ConfigStateChecks: []statecheck.StateCheck{survivors},
 		})
 	}
 	resource.Test(t, resource.TestCase{Steps: steps})

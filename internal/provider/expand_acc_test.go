@@ -74,7 +74,8 @@ func TestAccExpandAndMergeLeaveSecretsBehind(t *testing.T) {
 		  for_each         = local.all
 		  triggers_replace = local.by_name[each.value.user_key]
 		}`).Plan().Does(actions{
-		`terraform_data.login["main/ann"]`: create, `terraform_data.login["main/ben"]`: create, `terraform_data.login["admin"]`: create,
+		`terraform_data.login["main/ann"]`: create,
+		`terraform_data.login["main/ben"]`: create, `terraform_data.login["admin"]`: create,
 	})
 	acctest.Says(t, plan.Text, `password = (sensitive value)`)
 	acctest.NeverSays(t, plan.Text, "hunter2")

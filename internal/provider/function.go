@@ -83,7 +83,8 @@ func (f function) call(encoded []*tfprotov6.DynamicValue) *tfprotov6.CallFunctio
 func withoutPanic(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("keyed failed unexpectedly (%T). This is a bug: please report it with the shape of the input", cause)
+			err = fmt.Errorf("keyed failed unexpectedly (%T). This is a bug: please report it with the shape of the input",
+				cause)
 		}
 	}()
 	return work()

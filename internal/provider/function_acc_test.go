@@ -60,7 +60,8 @@ func TestAccAdoptionPlansNothing(t *testing.T) {
 		}`
 	w := acctest.New(t)
 	w.Config(fmt.Sprintf(config, `toset(local.names)`, `{ for x in local.users : x.name => x }`)).Apply()
-	w.Config(fmt.Sprintf(config, `provider::keyed::keyed_set(local.names)`, `provider::keyed::keyed_set(local.users, "name")`))
+	w.Config(fmt.Sprintf(config, `provider::keyed::keyed_set(local.names)`,
+		`provider::keyed::keyed_set(local.users, "name")`))
 	w.Plan().Does(actions{`terraform_data.a["b/c"]`: keep, `terraform_data.b["8080"]`: keep})
 }
 
@@ -140,7 +141,8 @@ func TestAccZipmapKeepsSecretsMasked(t *testing.T) {
 		  triggers_replace = each.value
 		}`
 	w := acctest.New(t)
-	w.Config(fmt.Sprintf(config, `provider::keyed::keyed_set(local.users, "name")`)).Refuses("plan", "Invalid for_each argument", "ensitive")
+	w.Config(fmt.Sprintf(config, `provider::keyed::keyed_set(local.users, "name")`)).Refuses("plan",
+		"Invalid for_each argument", "ensitive")
 
 	w.Config(fmt.Sprintf(config, `zipmap(provider::keyed::stable_keys(local.users[*].name), local.users)`))
 	plan := w.Plan().Does(actions{`terraform_data.user["ann"]`: create, `terraform_data.user["ben"]`: create})

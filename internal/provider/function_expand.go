@@ -10,7 +10,9 @@ var expandFunction = function{
 	summary: "Key nested or crossed collections",
 	description: "Returns an object with one row for each leaf. A row's key is its levels' keys joined, " +
 		"and the row holds each level's item as `<as>` and that item's own key as `<as>_key`.",
-	parameters: []parameter{{"level", "An object with `as`, `items` and any of the [options](../guides/keys.md#options)."}},
+	parameters: []parameter{
+		{"level", "An object with `as`, `items` and any of the [options](../guides/keys.md#options)."},
+	},
 	variadic: &parameter{"levels", "Further levels. Each has either `items`, which are crossed with the rows so far, " +
 		"or `from`, a path into an earlier level such as `\"network.subnets\"`."},
 	returns: cty.DynamicPseudoType,

@@ -9,15 +9,18 @@ import (
 )
 
 var (
-	itemsParameter = parameter{"items", "A list, tuple or set, or a map or object, which keeps its own keys unless `key` is given."}
+	itemsParameter = parameter{"items",
+		"A list, tuple or set, or a map or object, which keeps its own keys unless `key` is given."}
 	// The spec is variadic because the protocol has no optional parameters.
-	specParameter = parameter{"spec", "At most one: a path such as `\"name\"`, a list of paths, or an object of [options](../guides/keys.md#options)."}
+	specParameter = parameter{"spec",
+		"At most one: a path such as `\"name\"`, a list of paths, or an object of [options](../guides/keys.md#options)."}
 )
 
 var keyedSetFunction = function{
 	summary: "Key a collection for for_each, with checks",
 	description: "Returns an object of key => item, with the items untouched. " +
-		"A key that is missing, empty or shared by two items fails the plan, and the error gives the position of each such item.",
+		"A key that is missing, empty or shared by two items fails the plan, " +
+		"and the error gives the position of each such item.",
 	parameters: []parameter{itemsParameter},
 	variadic:   &specParameter,
 	returns:    cty.DynamicPseudoType,

@@ -10,7 +10,8 @@ import (
 
 func TestPanicBecomesAnErrorWithoutItsText(t *testing.T) {
 	f := function{run: func([]cty.Value) (cty.Value, error) { panic("hunter2") }}
-	if failure := f.call(nil).Error; failure == nil || !strings.Contains(failure.Text, "bug") || strings.Contains(failure.Text, "hunter2") {
+	if failure := f.call(nil).Error; failure == nil ||
+		!strings.Contains(failure.Text, "bug") || strings.Contains(failure.Text, "hunter2") {
 		t.Errorf("got %+v", failure)
 	}
 }

@@ -25,7 +25,9 @@ type importable[V any] struct {
 
 var _ resource.ResourceWithImportState = importable[string]{}
 
-func (r importable[V]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+func (r importable[V]) ImportState(
+	ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse,
+) {
 	keys, entries, fault := parseImportID[V](req.ID, r.entry)
 	if fault == "" && r.validate != nil {
 		if err := r.validate(entries); err != nil {
@@ -34,7 +36,8 @@ func (r importable[V]) ImportState(ctx context.Context, req resource.ImportState
 	}
 	if fault != "" {
 		resp.Diagnostics.AddError("Invalid import ID", fmt.Sprintf(
-			"%s\n\nThe ID is a JSON object that gives each key %s, such as %s. In an import block, write it with jsonencode.", fault, r.entry, r.example))
+			"%s\n\nThe ID is a JSON object that gives each key %s, such as %s. In an import block, write it with jsonencode.",
+			fault, r.entry, r.example))
 		return
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("keys"), keys)...)

@@ -28,7 +28,9 @@ type memory struct {
 	Planned *snapshot `json:"planned,omitempty"`
 }
 
-var errUnreadablePrivate = corruptState{message.Error("Its private data cannot be read.", "It should be as an apply left it.")}
+var errUnreadablePrivate = corruptState{
+	message.Error("Its private data cannot be read.", "It should be as an apply left it."),
+}
 
 type privateState interface {
 	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
@@ -38,7 +40,8 @@ type privateState interface {
 func loadMemory(ctx context.Context, private privateState) (memory, error) {
 	var m memory
 	stored, diags := private.GetKey(ctx, memoryKey)
-	if diags.HasError() || len(stored) > 0 && json.Unmarshal(stored, &m) != nil || slices.Contains(m.FreedRanges, netip.Prefix{}) {
+	if diags.HasError() || len(stored) > 0 && json.Unmarshal(stored, &m) != nil ||
+		slices.Contains(m.FreedRanges, netip.Prefix{}) {
 		return m, errUnreadablePrivate
 	}
 	return m, nil
@@ -90,6 +93,7 @@ func (f *snapshot) checkReplacement(restarted cty.Value, attribute string) error
 		return nil
 	}
 	return harmfulReplacement{message.Error(
-		fmt.Sprintf("Replacing this resource discards what it remembers, which could change %s for %s.", attribute, message.List(message.QuoteAll(changed))),
+		fmt.Sprintf("Replacing this resource discards what it remembers, which could change %s for %s.",
+			attribute, message.List(message.QuoteAll(changed))),
 		"Plan without -replace or replace_triggered_by. To start over on purpose, remove the resource with state rm.")}
 }

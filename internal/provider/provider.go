@@ -33,10 +33,12 @@ func (p keyedProvider) Metadata(_ context.Context, _ provider.MetadataRequest, r
 
 func (keyedProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Safe keyed collections: editing one item changes that item and nothing else, or the plan stops and says why.",
+		MarkdownDescription: "Safe keyed collections: editing one item changes that item and nothing else, " +
+			"or the plan stops and says why.",
 		Attributes: map[string]schema.Attribute{"on_doubt": schema.StringAttribute{
 			Optional: true,
-			MarkdownDescription: "The `on_doubt` of every `keyed_count` that sets none, in any module: `\"error\"` (the default) or `\"position\"`. " +
+			MarkdownDescription: "The `on_doubt` of every `keyed_count` that sets none, in any module: " +
+				"`\"error\"` (the default) or `\"position\"`. " +
 				"The environment variable `" + onDoubtVariable + "` sets it too.",
 		}},
 	}
@@ -60,5 +62,6 @@ func (p keyedProvider) Configure(ctx context.Context, req provider.ConfigureRequ
 func (keyedProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
 
 func (keyedProvider) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{newSlotsResource, newSubnetsResource, newSpreadResource, newGuardResource, newHandlesResource}
+	return []func() resource.Resource{newSlotsResource, newSubnetsResource,
+		newSpreadResource, newGuardResource, newHandlesResource}
 }

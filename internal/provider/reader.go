@@ -69,7 +69,8 @@ func asMaybe(r *reader, v cty.Value, place func() string) ledger.Maybe {
 
 func asInteger(r *reader, v cty.Value, place func() string) (n int64) {
 	if r.present(v, place) && gocty.FromCtyValue(v, &n) != nil {
-		r.problems.Add(place()+" is not a whole number that fits in 64 bits.", "Correct it. floor() rounds the result of a division down.")
+		r.problems.Add(place()+" is not a whole number that fits in 64 bits.",
+			"Correct it. floor() rounds the result of a division down.")
 	}
 	return n
 }

@@ -28,7 +28,9 @@ type recentCall struct {
 
 // answer returns what run does for the request. Equal requests that arrive
 // together wait for one run.
-func (r *recentCalls) answer(req *tfprotov6.CallFunctionRequest, run func() *tfprotov6.CallFunctionResponse) *tfprotov6.CallFunctionResponse {
+func (r *recentCalls) answer(
+	req *tfprotov6.CallFunctionRequest, run func() *tfprotov6.CallFunctionResponse,
+) *tfprotov6.CallFunctionResponse {
 	return r.use(recentCall{digestOf(req), sync.OnceValue(run)}).response()
 }
 

@@ -57,13 +57,17 @@ func (r ledgerResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 	resp.Schema = r.schema
 }
 
-func (r ledgerResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r ledgerResource) ModifyPlan(
+	ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+) {
 	if err := withoutPanic(func() error { return r.modifyPlan(ctx, req, resp) }); err != nil {
 		resp.Diagnostics.AddError(explain(err, r.refusal))
 	}
 }
 
-func (r ledgerResource) modifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) error {
+func (r ledgerResource) modifyPlan(
+	ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+) error {
 	prior, err := newReader(req.State.Raw)
 	if err != nil {
 		return err

@@ -18,15 +18,36 @@ import (
 const countResource = "keyed_count"
 
 var countSchema = protocolSchema{
-	version:     stateVersion,
-	description: "A safe replacement for `count`: gives each item of any list a key that it keeps when other items are added, removed or reordered.",
+	version: stateVersion,
+	description: "A safe replacement for `count`: " +
+		"gives each item of any list a key that it keeps when other items are added, removed or reordered.",
 	arguments: map[string]field{
-		"items":     {cty.DynamicPseudoType, "A list, a tuple or a wholly known set. Its length must be known at plan time. Its elements may be of any shape, repeated, null, unknown or sensitive."},
-		"adopts":    {cty.Number, "How many indexes the module's `moved` blocks cover. If the resource is created with more items than that, the plan has a warning."},
-		"anonymous": {cty.Bool, "Set it if the items only describe their objects, as sizes do, and do not name them. Fewer edits are then taken to move an item."},
-		"parallel":  {cty.DynamicPseudoType, "Name => a list that has an entry for each item, and is read at the item's position. The plan fails if an item moves and its entry does not. It never decides a key."},
-		"pools":     {cty.DynamicPseudoType, "Name => a list that the items pick from in turn, by their keys. The plan fails if an edit of the list moves an item that `count` might have left alone. It never decides a key."},
-		"on_doubt":  {cty.String, "What to do when an edit could be read in two ways, or `parallel` or `pools` objects: `\"error\"`, or `\"position\"` to go on, with a warning. The default is the provider's."},
+		"items": {
+			cty.DynamicPseudoType, "A list, a tuple or a wholly known set. Its length must be known at plan time. " +
+				"Its elements may be of any shape, repeated, null, unknown or sensitive.",
+		},
+		"adopts": {
+			cty.Number,
+			"How many indexes the module's `moved` blocks cover. If the resource is created with more items than that, " +
+				"the plan has a warning.",
+		},
+		"anonymous": {
+			cty.Bool,
+			"Set it if the items only describe their objects, as sizes do, and do not name them. " +
+				"Fewer edits are then taken to move an item.",
+		},
+		"parallel": {
+			cty.DynamicPseudoType, "Name => a list that has an entry for each item, and is read at the item's position. " +
+				"The plan fails if an item moves and its entry does not. It never decides a key.",
+		},
+		"pools": {
+			cty.DynamicPseudoType, "Name => a list that the items pick from in turn, by their keys. " +
+				"The plan fails if an edit of the list moves an item that `count` might have left alone. It never decides a key.",
+		},
+		"on_doubt": {
+			cty.String, "What to do when an edit could be read in two ways, or `parallel` or `pools` objects: " +
+				"`\"error\"`, or `\"position\"` to go on, with a warning. The default is the provider's.",
+		},
 	},
 	sensitive: []string{"parallel", "pools"},
 	defaulted: []string{"on_doubt"},
@@ -50,8 +71,10 @@ func readCountOptions(config packedObject) (countOptions, error) {
 		return countOptions{}, err
 	}
 	options := countOptions{adopts: -1}
-	if adopts := values["adopts"]; adopts.IsKnown() && !adopts.IsNull() && (gocty.FromCtyValue(adopts, &options.adopts) != nil || options.adopts < 0) {
-		return options, message.Error("adopts is not a whole number of 0 or more.", "Set it to the number of indexes that have moved blocks, or leave it out.")
+	if adopts := values["adopts"]; adopts.IsKnown() && !adopts.IsNull() &&
+		(gocty.FromCtyValue(adopts, &options.adopts) != nil || options.adopts < 0) {
+		return options, message.Error("adopts is not a whole number of 0 or more.",
+			"Set it to the number of indexes that have moved blocks, or leave it out.")
 	}
 	if given := values["on_doubt"]; given.IsKnown() && !given.IsNull() {
 		options.onDoubt, err = parseOnDoubt("on_doubt", given.AsString())
@@ -66,7 +89,8 @@ func elementsOf(items cty.Value) ([]cty.Value, error) {
 	case !items.IsKnown() || t.IsSetType() && !items.IsWhollyKnown():
 		return nil, errUnknownItems
 	case !t.IsListType() && !t.IsTupleType() && !t.IsSetType():
-		return nil, message.Error("items is not a list, a tuple or a set.", "Pass a list. A map has keys of its own, so for_each can take it as it is.")
+		return nil, message.Error("items is not a list, a tuple or a set.",
+			"Pass a list. A map has keys of its own, so for_each can take it as it is.")
 	}
 	return append([]cty.Value{}, items.AsValueSlice()...), nil
 }
@@ -140,7 +164,9 @@ func countResults(keys []string) map[string]cty.Value {
 
 // planCount fills in the response, whose planned state starts as the proposed one.
 // fallback is the provider's on_doubt.
-func planCount(fallback onDoubt, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse) error {
+func planCount(
+	fallback onDoubt, req *tfprotov6.PlanResourceChangeRequest, resp *tfprotov6.PlanResourceChangeResponse,
+) error {
 	config, err := unpack(req.Config)
 	if err != nil || config == nil {
 		return err
@@ -185,8 +211,10 @@ func planCount(fallback onDoubt, req *tfprotov6.PlanResourceChangeRequest, resp 
 	case prior == nil && options.adopts >= 0 && len(items) > options.adopts:
 		resp.Diagnostics = append(resp.Diagnostics, warning("More items than the moved blocks cover", fmt.Sprintf(
 			"This list has %s, and the module's moved blocks cover the first %s.\n\n"+
-				"If its objects were created under count, this plan destroys the rest. Run terraform-provider-keyed migrate before you apply. "+
-				"If they do not exist yet, there is nothing to do.", message.Count(len(items), "item"), message.Number(options.adopts))))
+				"If its objects were created under count, this plan destroys the rest. "+
+				"Run terraform-provider-keyed migrate before you apply. "+
+				"If they do not exist yet, there is nothing to do.", message.Count(len(items),
+				"item"), message.Number(options.adopts))))
 	}
 	results := countResults(keys)
 	if resp.PlannedPrivate, err = checkCountReplacement(req.PriorPrivate, prior == nil, results["positions"]); err != nil {
@@ -215,7 +243,8 @@ func checkCountReplacement(private []byte, creating bool, positions cty.Value) (
 }
 
 func importCount(id string) (*tfprotov6.DynamicValue, error) {
-	const form = `The ID is a JSON list of the keys in the items' order, such as ["0","2","3"]. In an import block, write it with jsonencode.`
+	const form = `The ID is a JSON list of the keys in the items' order, such as ["0","2","3"]. ` +
+		"In an import block, write it with jsonencode."
 	var numbers []json.Number
 	if json.Unmarshal([]byte(id), &numbers) != nil || len(numbers) == 0 || slices.Contains(numbers, "") {
 		return nil, message.Error("The ID is not a JSON list of keys.", form)

@@ -27,7 +27,8 @@ resource "terraform_data" "u" {
 func u(key int) string { return fmt.Sprintf(`terraform_data.u["%d"]`, key) }
 
 func withItems(w *acctest.Workspace, items string) *acctest.Workspace {
-	return w.Config(counted + "locals {\n items = " + items + "\n names = [for item in local.items : try(item.n, item)]\n}")
+	return w.Config(counted + "locals {\n items = " + items +
+		"\n names = [for item in local.items : try(item.n, item)]\n}")
 }
 
 func TestAccCountEdits(t *testing.T) {
@@ -53,7 +54,10 @@ func TestAccCountEdits(t *testing.T) {
 			{items: `[{ n = "c", gb = 1 }]`, refusal: "edit those lists together"},
 		},
 		`[{ n = "a", team = "web" }, { n = "b", team = "ops" }, { n = "c", team = "web" }]`: {
-			{items: `[{ n = "a", team = "web" }, { n = "c", team = "web" }, { n = "d", team = "ops" }]`, refusal: "has the team that only the old items[1] had"},
+			{
+				items:   `[{ n = "a", team = "web" }, { n = "c", team = "web" }, { n = "d", team = "ops" }]`,
+				refusal: "has the team that only the old items[1] had",
+			},
 		},
 	} {
 		t.Run(start, func(t *testing.T) {
@@ -76,7 +80,8 @@ func TestAccCountPairsByPositionOnRequest(t *testing.T) {
 	t.Parallel()
 	w := withItems(acctest.New(t), `["a", "b", "c"]`)
 	w.Apply()
-	plan := withItems(w, `["a", "x"]`).Plan("-var=on_doubt=position").Does(actions{theCount: update, u(1): replace, u(2): destroy})
+	plan := withItems(w, `["a", "x"]`).Plan("-var=on_doubt=position").Does(
+		actions{theCount: update, u(1): replace, u(2): destroy})
 	acctest.Says(t, plan.Text, "Items were paired by position")
 	w.Refuses("plan -var=on_doubt=guess", `on_doubt is neither "error" nor "position"`)
 }
@@ -91,7 +96,8 @@ func TestAccCountTakesTheProvidersWordOnADoubt(t *testing.T) {
 		}`)
 	w.Apply()
 	w.Vars(`names = ["a", "c"]`)
-	acctest.NeverSays(t, w.Refuses("plan", "sizes was not edited with the other lists", "position 2 is now at 1", "-refresh=false"), "hunter")
+	acctest.NeverSays(t, w.Refuses("plan", "sizes was not edited with the other lists",
+		"position 2 is now at 1", "-refresh=false"), "hunter")
 	w.Plan("-destroy", "-refresh=false").Does(actions{theCount: destroy})
 	text := w.File("provider.tf", `provider "keyed" { on_doubt = "position" }`).Plan().Does(actions{theCount: update}).Text
 	acctest.Says(t, text, "Items were paired by position")
@@ -127,7 +133,9 @@ func TestAccCountWithAnUnknownTag(t *testing.T) {
 		  items = [for name in local.names : { n = name, tag = one(terraform_data.tag[*].id) }]
 		}`)
 	w.Apply()
-	w.Vars("tagged = true").Plan().Does(actions{theCount: update, "terraform_data.tag[0]": create, u(0): update, u(1): update, u(2): update}).Apply()
+	w.Vars("tagged = true").Plan().Does(actions{
+		theCount: update, "terraform_data.tag[0]": create, u(0): update, u(1): update, u(2): update,
+	}).Apply()
 	w.Plan().DoesNothing()
 }
 
@@ -159,7 +167,8 @@ func TestAccCountKeepsSecretsMasked(t *testing.T) {
 		first.Apply()
 		// terraform_data shows its own unmarked copy of input when it is destroyed.
 		second := w.Vars(`names = ["z", "a", "b", "c"]`).Plan().Does(actions{theCount: update, u(3): create})
-		acctest.NeverSays(t, first.Text+second.Text+w.Vars(`names = ["a", "x"]`).Refuses("plan", "Nothing shows which"), "hunter")
+		acctest.NeverSays(t, first.Text+second.Text+
+			w.Vars(`names = ["a", "x"]`).Refuses("plan", "Nothing shows which"), "hunter")
 	}
 }
 
@@ -198,7 +207,8 @@ func TestAccCountChecksItsArguments(t *testing.T) {
 	} {
 		with(arguments).Refuses("plan", phrase)
 	}
-	acctest.Says(t, with("items = toset([1, 2, 3])\nadopts = 2").Plan().Text, "has 3 items, and the module's moved blocks cover the first 2", "migrate")
+	acctest.Says(t, with("items = toset([1, 2, 3])\nadopts = 2").Plan().Text,
+		"has 3 items, and the module's moved blocks cover the first 2", "migrate")
 	acctest.NeverSays(t, with("items = [null, [], {}]\nadopts = 3").Plan().Text, "Warning")
 }
 
@@ -207,5 +217,6 @@ func TestAccCountStateOpensWhole(t *testing.T) {
 	w := withState(t, "count", "v1.tfstate")
 	w.Plan().DoesNothing().Gives("positions", object{"0": 1.0, "2": 0.0})
 	rewrite(t, w, "main.tf", `{ name = "cow", size = 1.1 },`, "").Plan().Gives("positions", object{"0": 0.0})
-	rewrite(t, w, "terraform.tfstate", `"2": 0`, `"2": 1`).Refuses("plan", "Damaged state", "keys and positions do not agree")
+	rewrite(t, w, "terraform.tfstate", `"2": 0`, `"2": 1`).Refuses("plan", "Damaged state",
+		"keys and positions do not agree")
 }

@@ -22,18 +22,25 @@ var guardSchema = schema.Schema{
 		"keys": keysAttribute,
 		"protect": schema.ListAttribute{
 			Optional: true, ElementType: types.StringType,
-			MarkdownDescription: "Keys that may not be removed. A key stays protected until its removal from this list has been applied.",
+			MarkdownDescription: "Keys that may not be removed. " +
+				"A key stays protected until its removal from this list has been applied.",
 		},
-		"max_removals": schema.NumberAttribute{Optional: true, MarkdownDescription: "The most keys that one plan may remove, however many it adds. By default there is no limit."},
+		"max_removals": schema.NumberAttribute{
+			Optional:            true,
+			MarkdownDescription: "The most keys that one plan may remove, however many it adds. By default there is no limit.",
+		},
 		"allow_empty": schema.BoolAttribute{
 			Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 			MarkdownDescription: "Whether `keys` may become empty. Defaults to false. Starting empty is always allowed.",
 		},
-		"allow_removal": schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Keys that are exempt from every rule."},
-		"renamed":       renamedAttribute,
+		"allow_removal": schema.ListAttribute{
+			Optional: true, ElementType: types.StringType, MarkdownDescription: "Keys that are exempt from every rule.",
+		},
+		"renamed": renamedAttribute,
 		"checked": schema.MapAttribute{
 			Computed: true, ElementType: types.StringType,
-			MarkdownDescription: "Key => key. Use it in `for_each`, so that no plan can reach the instances without passing the guard.",
+			MarkdownDescription: "Key => key. Use it in `for_each`, so that no plan can reach the instances without " +
+				"passing the guard.",
 		},
 	},
 }
@@ -74,8 +81,10 @@ func planGuard(c change) (outcome, error) {
 			}
 			blocks = append(blocks, address.MovedBlock{From: instance(key), To: instance(renamed[key])})
 		}
-		out.warn("A protected key is renamed", "renamed carries the protection to the new key, but not the instances. Each resource that has the old key "+
-			"needs a moved block, or its instance is destroyed. terraform-provider-keyed migrate writes them.\n\n"+address.Format(blocks))
+		out.warn("A protected key is renamed",
+			"renamed carries the protection to the new key, but not the instances. Each resource that has the old key "+
+				"needs a moved block, or its instance is destroyed. terraform-provider-keyed migrate writes them.\n\n"+
+				address.Format(blocks))
 	}
 	return out, previous.Check(next, renames)
 }

@@ -29,10 +29,15 @@ func TestAccGuardCountsDepartures(t *testing.T) {
 	w.Config(guard(`[]`, "")).Plan().Does(actions{theGuard: create}).Apply()
 	w.Config(guard(`["a", "b", "c", "d", "e"]`, "")).Apply()
 	w.Config(guard(`[]`, "")).Refuses("plan", `keys is empty, which removes "a", "b", "c", "d" and "e".`)
-	w.Config(guard(`["x", "y", "z", "d", "e"]`, "max_removals = 2")).Refuses("plan", `removes 3 keys, and max_removals is 2: "a", "b" and "c"`)
-	w.Config(guard(`["x", "c", "d", "e"]`, "max_removals = 2")).Plan().Does(actions{theGuard: update, db("a"): destroy, db("b"): destroy, db("x"): create})
+	w.Config(guard(`["x", "y", "z", "d", "e"]`, "max_removals = 2")).Refuses("plan",
+		`removes 3 keys, and max_removals is 2: "a", "b" and "c"`)
+	w.Config(guard(`["x", "c", "d", "e"]`, "max_removals = 2")).Plan().Does(actions{
+		theGuard: update, db("a"): destroy, db("b"): destroy, db("x"): create,
+	})
 	w.Config(guard(`[]`, "allow_empty = true")).Plan().
-		Does(actions{theGuard: update, db("a"): destroy, db("b"): destroy, db("c"): destroy, db("d"): destroy, db("e"): destroy})
+		Does(actions{
+			theGuard: update, db("a"): destroy, db("b"): destroy, db("c"): destroy, db("d"): destroy, db("e"): destroy,
+		})
 }
 
 func TestAccGuardStopsEveryRouteToDestruction(t *testing.T) {
@@ -44,10 +49,12 @@ func TestAccGuardStopsEveryRouteToDestruction(t *testing.T) {
 	w.Refuses("destroy -auto-approve", `destroys a guard that protects "main"`)
 	w.Config("").Refuses("apply -auto-approve", `destroys a guard that protects "main"`)
 	w.Config(guard(`["cache"]`, ""))
-	for _, flags := range []string{"", "-target=terraform_data.db", "-target=" + db("main"), "-replace=" + theGuard, "-refresh=false"} {
+	for _, flags := range []string{"", "-target=terraform_data.db",
+		"-target=" + db("main"), "-replace=" + theGuard, "-refresh=false"} {
 		w.Refuses("apply -auto-approve "+flags, `removes the protected key "main"`)
 	}
-	w.Config(unknownLocal+guard(`["main", "cache"]`, `allow_removal = [local.unknown]`)).Refuses("plan", "allow_removal[0] is not known until apply")
+	w.Config(unknownLocal+guard(`["main", "cache"]`, `allow_removal = [local.unknown]`)).Refuses("plan",
+		"allow_removal[0] is not known until apply")
 	if after := w.IDs(); !maps.Equal(before, after) {
 		t.Fatalf("%v became %v", before, after)
 	}
@@ -72,12 +79,14 @@ func TestAccGuardLimits(t *testing.T) {
 func TestAccGuardSaysWhatARenameNeeds(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
-	w := acctest.New(t).Config(`module "old" { source = "./m" }`).File("m/main.tf", testbed.Requirements+guard(`["orders"]`, `protect = ["orders"]`))
+	w := acctest.New(t).Config(`module "old" { source = "./m" }`).File("m/main.tf",
+		testbed.Requirements+guard(`["orders"]`, `protect = ["orders"]`))
 	w.Apply()
 	w.Config(`module "new" { source = "./m" }`).InitWith()
 	w.Refuses("plan", "If the guard or its module was renamed, add a moved block")
 
-	w.Config(`module "old" { source = "./m" }`).File("m/main.tf", testbed.Requirements+guard(`["sales"]`, "protect = [\"sales\"]\n renamed = { orders = \"sales\" }")).InitWith()
+	w.Config(`module "old" { source = "./m" }`).File("m/main.tf",
+		testbed.Requirements+guard(`["sales"]`, "protect = [\"sales\"]\n renamed = { orders = \"sales\" }")).InitWith()
 	renamed := w.Plan()
 	acctest.Says(t, renamed.Text, "A protected key is renamed", `from = TYPE.NAME["orders"]`)
 	renamed.Apply()

@@ -12,8 +12,9 @@ import (
 )
 
 var handlesSchema = schema.Schema{
-	Version:             stateVersion,
-	MarkdownDescription: "Lets `for_each` iterate over IDs that are known only after apply. Deleting one ID leaves the other instances alone.",
+	Version: stateVersion,
+	MarkdownDescription: "Lets `for_each` iterate over IDs that are known only after apply. " +
+		"Deleting one ID leaves the other instances alone.",
 	Attributes: map[string]schema.Attribute{
 		"values": schema.ListAttribute{
 			Required: true, ElementType: types.StringType,
@@ -21,13 +22,17 @@ var handlesSchema = schema.Schema{
 		},
 		"map": schema.MapAttribute{
 			Computed: true, ElementType: types.StringType,
-			MarkdownDescription: "Handle => value. The handles, `\"0\"`, `\"1\"` and so on, are always known. The values are not marked sensitive.",
+			MarkdownDescription: "Handle => value. The handles, `\"0\"`, `\"1\"` and so on, are always known. " +
+				"The values are not marked sensitive.",
 		},
 	},
 }
 
 func newHandlesResource() resource.Resource {
-	return ledgerResource{name: "handles", schema: handlesSchema, result: "map", checkEntries: entryForEachValue, refusal: "Cannot give the values handles", plan: planHandles}
+	return ledgerResource{
+		name: "handles", schema: handlesSchema, result: "map", checkEntries: entryForEachValue,
+		refusal: "Cannot give the values handles", plan: planHandles,
+	}
 }
 
 func planHandles(c change) (outcome, error) {

@@ -40,9 +40,13 @@ func TestAccHandlesOverUnknownIDs(t *testing.T) {
 		attachment(0): create, attachment(1): create, attachment(2): create,
 	}).Apply()
 	w.Refuses(`plan -var=disks=["a","d"]`, "cannot tell which handle to drop", "Apply in two steps")
-	w.Vars(`disks = ["a", "c"]`).Plan().Does(actions{theHandles: update, disk("b"): destroy, attachment(1): destroy}).Apply()
+	w.Vars(`disks = ["a", "c"]`).Plan().Does(actions{
+		theHandles: update, disk("b"): destroy, attachment(1): destroy,
+	}).Apply()
 	w.Refuses("plan -replace="+theHandles, `could change map for "2"`)
-	w.Vars(`disks = ["d", "a", "c"]`).Plan().Does(actions{theHandles: update, disk("d"): create, attachment(1): create}).Apply()
+	w.Vars(`disks = ["d", "a", "c"]`).Plan().Does(actions{
+		theHandles: update, disk("d"): create, attachment(1): create,
+	}).Apply()
 	w.Plan("-replace=" + disk("c")).Does(actions{theHandles: update, disk("c"): replace, attachment(2): replace}).Apply()
 	w.Plan().DoesNothing()
 }

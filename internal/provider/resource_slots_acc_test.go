@@ -32,7 +32,9 @@ func TestAccSlotsSurviveEdits(t *testing.T) {
 		Gives("slots", object{"ant": 0.0, "bee": 1.0, "cow": 2.0}).Apply()
 
 	plan := w.Config(slots(`keys = ["asp", "ant", "cow"]`)).Plan().
-		Does(actions{theSlots: update, subnet("asp"): create, subnet("bee"): destroy, subnet("ant"): keep, subnet("cow"): keep}).
+		Does(actions{
+			theSlots: update, subnet("asp"): create, subnet("bee"): destroy, subnet("ant"): keep, subnet("cow"): keep,
+		}).
 		Gives("slots", object{"ant": 0.0, "cow": 2.0, "asp": 3.0})
 	acctest.Says(t, plan.Text, `~ slots = { + "asp" = 3 - "bee" = 1 -> null # (2 unchanged elements hidden) }`)
 	plan.Apply()
@@ -57,7 +59,8 @@ func TestAccSlotsRunOut(t *testing.T) {
 		Gives("slots", object{"p": 100.0, "q": 101.0, "last": 102.0}).Apply()
 	w.Plan("-replace=" + theSlots).Does(actions{theSlots: replace}).Apply()
 
-	w.Config(config(`["p", "q", "last", "r"]`)).Refuses("plan", `The range 100 to 102 is full: there is no number for "r".`)
+	w.Config(config(`["p", "q", "last", "r"]`)).Refuses("plan",
+		`The range 100 to 102 is full: there is no number for "r".`)
 	w.Config(config(`["r", "q", "last"]`)).Refuses("plan", "is full", "Use two applies")
 	w.Config(config(`["q", "last"]`)).Plan().Does(actions{theSlots: update, subnet("p"): destroy}).Apply()
 	w.Config(config(`["r", "q", "last"]`)).Plan().Does(actions{theSlots: update, subnet("r"): create}).
@@ -68,7 +71,8 @@ func TestAccSlotsRefuseBadKeys(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()
 	w := acctest.New(t)
-	w.Config(unknownLocal+slots(`keys = ["a", null, local.unknown]`)).Refuses("plan", "keys[1] is null", "keys[2] is not known until apply")
+	w.Config(unknownLocal+slots(`keys = ["a", null, local.unknown]`)).Refuses("plan", "keys[1] is null",
+		"keys[2] is not known until apply")
 	w.Config(slots(`keys = ["a", "b", "a"]`)).Refuses("plan", `The key "a" is at keys[0] and keys[2].`)
 	w.Config(slots(`keys = []`)).Plan().Does(actions{theSlots: create}).Gives("slots", object{}).Apply()
 }
@@ -101,9 +105,14 @@ func TestAccSlotsAdoptExistingNumbers(t *testing.T) {
 		numbers, config string
 		action          actions
 	}{
-		"index":  {`{ for i, name in ["web", "db"] : name => i }`, slots(`keys = ["web", "db"]`), actions{theSlots: create}},
-		"pins":   {`{ web = 7, db = 3 }`, slots("keys = [\"web\", \"db\"]\n pins = { web = 7, db = 3 }"), actions{theSlots: create}},
-		"import": {`{ web = 7, db = 3 }`, slots(`keys = ["web", "db"]`) + importBlock(theSlots, `jsonencode({ web = 7, db = 3 })`), actions{theSlots: update}},
+		"index": {`{ for i, name in ["web", "db"] : name => i }`, slots(`keys = ["web", "db"]`), actions{theSlots: create}},
+		"pins": {
+			`{ web = 7, db = 3 }`, slots("keys = [\"web\", \"db\"]\n pins = { web = 7, db = 3 }"), actions{theSlots: create},
+		},
+		"import": {
+			`{ web = 7, db = 3 }`, slots(`keys = ["web", "db"]`) + importBlock(theSlots, `jsonencode({ web = 7, db = 3 })`),
+			actions{theSlots: update},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -147,7 +156,8 @@ func TestAccSlotsConvergeAfterAFailedApply(t *testing.T) {
 		variable "keys" {}
 		variable "failing" { default = "" }`)
 	w.Vars(`keys = ["ant", "bee", "cow"]`).Apply()
-	w.Vars(`keys = ["asp", "ant", "cow", "doe"]`).Refuses("apply -auto-approve -var=failing=asp", "local-exec provisioner error")
+	w.Vars(`keys = ["asp", "ant", "cow", "doe"]`).Refuses("apply -auto-approve -var=failing=asp",
+		"local-exec provisioner error")
 	w.Plan().Does(actions{subnet("asp"): replace, subnet("ant"): keep, subnet("cow"): keep, subnet("doe"): keep}).
 		Gives("slots", object{"ant": 0.0, "cow": 2.0, "asp": 3.0, "doe": 4.0}).Apply()
 	w.Plan().DoesNothing()
@@ -196,7 +206,8 @@ func TestAccNumbersMustBeWhole(t *testing.T) {
 		} {
 			var config strings.Builder
 			for i, argument := range arguments {
-				fmt.Fprintf(&config, "resource \"keyed_%s\" \"r%d\" {\n keys = [\"a\"]\n%s\n}\n", kind, i, strings.Replace(argument, "BAD", bad, 1))
+				fmt.Fprintf(&config, "resource \"keyed_%s\" \"r%d\" {\n keys = [\"a\"]\n%s\n}\n",
+					kind, i, strings.Replace(argument, "BAD", bad, 1))
 			}
 			out := w.Config(config.String()).Refuses("plan", "is not a whole number that fits in 64 bits")
 			acctest.NeverSays(t, out, "provider developer", "report")
@@ -207,6 +218,8 @@ func TestAccNumbersMustBeWhole(t *testing.T) {
 func TestAccAMisspeltImportIsRefused(t *testing.T) {
 	t.Parallel()
 	w := acctest.New(t)
-	w.Config(slots(`keys = ["web", "db"]`)+importBlock(theSlots, `jsonencode({ web = 7, dbb = 3 })`)).Refuses("plan", `"dbb", which is not in keys. Did you mean "db"?`)
-	w.Config("resource \"keyed_spread\" \"this\" {\n keys = [\"db\"]\n targets = [\"x\"]\n}"+importBlock(theSpread, `jsonencode({ dbb = "x" })`)).Refuses("plan", `Did you mean "db"?`)
+	w.Config(slots(`keys = ["web", "db"]`)+importBlock(theSlots, `jsonencode({ web = 7, dbb = 3 })`)).Refuses("plan",
+		`"dbb", which is not in keys. Did you mean "db"?`)
+	w.Config("resource \"keyed_spread\" \"this\" {\n keys = [\"db\"]\n targets = [\"x\"]\n}"+
+		importBlock(theSpread, `jsonencode({ dbb = "x" })`)).Refuses("plan", `Did you mean "db"?`)
 }

@@ -17,26 +17,34 @@ import (
 )
 
 var subnetsSchema = schema.Schema{
-	Version:             stateVersion,
-	MarkdownDescription: "Gives each key an address range that it keeps. The ranges may be of mixed sizes, IPv4 or IPv6, and never overlap.",
+	Version: stateVersion,
+	MarkdownDescription: "Gives each key an address range that it keeps. " +
+		"The ranges may be of mixed sizes, IPv4 or IPv6, and never overlap.",
 	Attributes: map[string]schema.Attribute{
 		"keys": keysAttribute,
 		"within": schema.ListAttribute{
 			Required: true, ElementType: types.StringType,
 			MarkdownDescription: "The CIDRs to take ranges from, in order. They may be unknown at plan time.",
 		},
-		"prefix_length": schema.NumberAttribute{Optional: true, MarkdownDescription: "The size of each range, such as 24 for a /24."},
+		"prefix_length": schema.NumberAttribute{
+			Optional: true, MarkdownDescription: "The size of each range, such as 24 for a /24.",
+		},
 		"prefix_lengths": schema.MapAttribute{
 			Optional: true, ElementType: types.NumberType,
 			MarkdownDescription: "Key => prefix length, for the keys that differ from `prefix_length`.",
 		},
-		"reserved": schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "CIDRs that no key's range may overlap."},
+		"reserved": schema.ListAttribute{
+			Optional: true, ElementType: types.StringType, MarkdownDescription: "CIDRs that no key's range may overlap.",
+		},
 		"pins": schema.MapAttribute{
 			Optional: true, ElementType: types.StringType,
 			MarkdownDescription: "Key => the CIDR it must have. A key stays at that address after its pin is removed.",
 		},
 		"renamed": renamedAttribute,
-		"cidrs":   schema.MapAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: "Key => CIDR. The keys are always known at plan time."},
+		"cidrs": schema.MapAttribute{
+			Computed: true, ElementType: types.StringType,
+			MarkdownDescription: "Key => CIDR. The keys are always known at plan time.",
+		},
 	},
 }
 
@@ -90,15 +98,18 @@ func planSubnets(c change) (outcome, error) {
 	}
 	previous.Freed = c.memory.FreedRanges
 	next, err := previous.Next(request)
-	out := outcome{memory: memory{FreedRanges: next.Freed}, result: mapOf(next.Held, cty.String, func(p netip.Prefix) cty.Value {
-		return maybeValue(ledger.Maybe{Text: p.String(), Known: p.IsValid()})
-	})}
+	out := outcome{memory: memory{FreedRanges: next.Freed},
+		result: mapOf(next.Held, cty.String, func(p netip.Prefix) cty.Value {
+			return maybeValue(ledger.Maybe{Text: p.String(), Known: p.IsValid()})
+		})}
 	const consequence = "Whatever has those addresses will be replaced.\n\nTo choose where a key goes, pin it."
 	if len(next.Displaced) > 0 {
-		out.warn("Keys move to another range", fmt.Sprintf("The CIDR that held %s is no longer in within. %s", message.List(message.QuoteAll(next.Displaced)), consequence))
+		out.warn("Keys move to another range", fmt.Sprintf("The CIDR that held %s is no longer in within. %s",
+			message.List(message.QuoteAll(next.Displaced)), consequence))
 	}
 	if len(next.Outgrown) > 0 {
-		out.warn("Keys move to another range", fmt.Sprintf("There is no room for %s to grow in place. %s", message.List(message.QuoteAll(next.Outgrown)), consequence))
+		out.warn("Keys move to another range", fmt.Sprintf("There is no room for %s to grow in place. %s",
+			message.List(message.QuoteAll(next.Outgrown)), consequence))
 	}
 	return out, err
 }

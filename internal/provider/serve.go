@@ -34,5 +34,6 @@ const frameworkLogVariable = "TF_LOG_SDK_FRAMEWORK"
 // framework logs several lines for each key, which the CLI parses and then discards.
 // With many keys, that takes half of a plan's time.
 func frameworkLogLevel() string {
-	return cmp.Or(os.Getenv(frameworkLogVariable), os.Getenv("TF_LOG_SDK"), os.Getenv("TF_LOG_PROVIDER"), os.Getenv("TF_LOG"), "off")
+	return cmp.Or(os.Getenv(frameworkLogVariable), os.Getenv("TF_LOG_SDK"),
+		os.Getenv("TF_LOG_PROVIDER"), os.Getenv("TF_LOG"), "off")
 }

@@ -16,7 +16,9 @@ import (
 // The CLI hides what a provider logs, so a wrapper sends that to a file.
 func TestAccTheFrameworkTracesOnlyWhenAsked(t *testing.T) {
 	acctest.AnyCLI(t)
-	for setting, wantTrace := range map[string]bool{"TF_LOG=": false, "TF_LOG=info": false, "TF_LOG=trace": true, "TF_LOG_PROVIDER=TRACE": true} {
+	for setting, wantTrace := range map[string]bool{
+		"TF_LOG=": false, "TF_LOG=info": false, "TF_LOG=trace": true, "TF_LOG_PROVIDER=TRACE": true,
+	} {
 		w := acctest.New(t).Config(`resource "keyed_slots" "this" { keys = ["a"] }`)
 		log, wrapper := filepath.Join(w.Dir, "provider.log"), filepath.Join(w.Dir, "wrapper")
 		w.File("wrapper", "#!/bin/sh\nexec "+message.ShellQuote(w.Provider)+" 2>>"+message.ShellQuote(log)+"\n")

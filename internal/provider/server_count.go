@@ -12,7 +12,9 @@ import (
 // These methods answer for keyed_count, and pass the other resources on to the
 // framework.
 
-func (s *server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+func (s *server) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	if req.TypeName != countResource {
 		return s.ProviderServer.ValidateResourceConfig(ctx, req)
 	}
@@ -25,14 +27,17 @@ func (s *server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Vali
 	})}, nil
 }
 
-func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+func (s *server) UpgradeResourceState(
+	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	if req.TypeName != countResource {
 		return s.ProviderServer.UpgradeResourceState(ctx, req)
 	}
 	resp := &tfprotov6.UpgradeResourceStateResponse{}
 	resp.Diagnostics = diagnose("Cannot read the state", func() (err error) {
 		if req.Version != stateVersion {
-			return message.Error(fmt.Sprintf("Its format is version %d, and this release knows only version %d.", req.Version, stateVersion), "Upgrade the provider.")
+			return message.Error(fmt.Sprintf("Its format is version %d, and this release knows only version %d.",
+				req.Version, stateVersion), "Upgrade the provider.")
 		}
 		resp.UpgradedState, err = countSchema.fromState(req.RawState.JSON)
 		return corrupt(err)
@@ -40,14 +45,18 @@ func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 	return resp, nil
 }
 
-func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (s *server) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
 	if req.TypeName != countResource {
 		return s.ProviderServer.ReadResource(ctx, req)
 	}
 	return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState}, nil
 }
 
-func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s *server) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	if req.TypeName != countResource {
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
@@ -57,14 +66,18 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	return resp, nil
 }
 
-func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (s *server) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	if req.TypeName != countResource {
 		return s.ProviderServer.ApplyResourceChange(ctx, req)
 	}
 	return &tfprotov6.ApplyResourceChangeResponse{NewState: req.PlannedState}, nil
 }
 
-func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+func (s *server) ImportResourceState(
+	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
 	if req.TypeName != countResource {
 		return s.ProviderServer.ImportResourceState(ctx, req)
 	}

@@ -40,7 +40,8 @@ func TestAccReleasedStateOpensWhole(t *testing.T) {
 		Gives("map", object{"0": "id-a", "2": "id-c"})
 	w.Refuses("plan -destroy", `protects "cow"`)
 	// The state remembers that 20 was freed, so the unused numbers come first.
-	rewrite(t, w, "main.tf", `"doe"]`, `"doe", "elk"]`).Plan().Gives("slots", object{"ant": 10.0, "cow": 30.0, "doe": 35.0, "elk": 40.0})
+	rewrite(t, w, "main.tf", `"doe"]`, `"doe", "elk"]`).Plan().Gives("slots",
+		object{"ant": 10.0, "cow": 30.0, "doe": 35.0, "elk": 40.0})
 }
 
 func TestAccNonsenseInStateIsAnError(t *testing.T) {
@@ -52,6 +53,7 @@ func TestAccNonsenseInStateIsAnError(t *testing.T) {
 		{`"0": "id-a",`, ``, `values and map differ in length.`},
 		{`"2": "id-c"`, `"2": "id-a"`, `The handles "0" and "2" hold the same value.`},
 	} {
-		rewrite(t, withState(t, ".", "v1.tfstate"), "terraform.tfstate", c.old, c.replacement).Refuses("plan", "Damaged state", c.phrase)
+		rewrite(t, withState(t, ".", "v1.tfstate"), "terraform.tfstate", c.old, c.replacement).Refuses("plan",
+			"Damaged state", c.phrase)
 	}
 }

@@ -121,7 +121,8 @@ func (r *Repository) OtherUser(module string, known func(dir string) bool) strin
 		name := filepath.Base(paths.Real(dir))
 		for _, other := range all.others {
 			isFetched := strings.Contains(other[1], "//") || strings.Contains(other[1], "${")
-			if isFetched && !known(paths.Short(other[0])) && (strings.Contains(other[1], "/"+name+`"`) || strings.Contains(other[1], "/"+name+"?")) {
+			if isFetched && !known(paths.Short(other[0])) &&
+				(strings.Contains(other[1], "/"+name+`"`) || strings.Contains(other[1], "/"+name+"?")) {
 				return other[0]
 			}
 		}

@@ -57,7 +57,8 @@ func fixedAddresses(tree *facts.Tree, m *facts.Module) (targets []fixedAddress) 
 		}
 	}
 	for _, file := range m.Files {
-		add(file, filter(file.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "import" }), "an import block", "to")
+		add(file, filter(file.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "import" }),
+			"an import block", "to")
 	}
 	for _, test := range m.Tests {
 		add(test.File, test.Blocks, "a test", addressArguments...)
@@ -94,11 +95,14 @@ func indexesIn(e config.Expression, memberAt func(names []string) *facts.Member)
 		targets, steps = indexesIn(t.Source, memberAt), t.Traversal
 	case *hclsyntax.IndexExpr:
 		names = facts.Spelling(t.Collection)
-		return append(indexesIn(t.Collection, memberAt), fixedAddress{member: memberAt(names), index: t.BracketRange, isComputed: true})
+		return append(indexesIn(t.Collection, memberAt),
+			fixedAddress{member: memberAt(names), index: t.BracketRange, isComputed: true})
 	}
 	for i, step := range steps {
 		if index, ok := step.(hcl.TraverseIndex); ok {
-			targets = append(targets, fixedAddress{member: memberAt(slices.Concat(names, facts.NamesIn(steps[:i]))), index: index.SrcRange, literal: index})
+			targets = append(targets, fixedAddress{
+				member: memberAt(slices.Concat(names, facts.NamesIn(steps[:i]))), index: index.SrcRange, literal: index,
+			})
 		}
 	}
 	return targets

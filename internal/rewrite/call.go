@@ -19,7 +19,8 @@ func RenameCall(source *config.Module, call *config.Block, name string) ([]edit.
 	var problems message.Problems
 	replace := func(file *config.File, r hcl.Range, text string) {
 		if why := whyUneditable(source, file); why != "" {
-			problems.Add(call.Address+" is named in "+why+".", "Rename the call by hand, run init, and run migrate with no flag.")
+			problems.Add(call.Address+" is named in "+why+".",
+				"Rename the call by hand, run init, and run migrate with no flag.")
 		} else {
 			files.edit(file, udiff.Edit{Start: r.Start.Byte, End: r.End.Byte, New: text})
 		}

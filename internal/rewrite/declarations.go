@@ -73,11 +73,14 @@ func (c *conversion) keys() string {
 	case c.HasNames():
 		return c.local("keys", c.keysInOrder, names...)
 	case c.To == decision.Fleet:
-		return c.keptLocal("keys", func() string { return `formatlist("%d", range(` + c.unmarked(c.size(), c.Size) + "))" }, names...)
+		return c.keptLocal("keys", func() string {
+			return `formatlist("%d", range(` + c.unmarked(c.size(), c.Size) + "))"
+		}, names...)
 	}
 	// Until keyed_count exists, as in a refresh before the upgrade, each key is its index.
 	return c.keptLocal("keys", func() string {
-		return fmt.Sprintf(`try(keyed_count.%s[0].keys, formatlist("%%d", range(%d)))`, c.name, min(longestRange, max(c.covers, c.Longest, mostIndexes)))
+		return fmt.Sprintf(`try(keyed_count.%s[0].keys, formatlist("%%d", range(%d)))`,
+			c.name, min(longestRange, max(c.covers, c.Longest, mostIndexes)))
 	}, names...)
 }
 

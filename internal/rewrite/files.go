@@ -58,7 +58,9 @@ func (s fileSet) open(m *config.Module, name string) string {
 	for attempt := 2; ; attempt++ {
 		path := filepath.Join(m.Dir, name)
 		hider := filepath.Join(m.Dir, strings.Replace(name, ".tf", ".tofu", 1))
-		rivals := filter(slices.Concat(m.Files, m.Companions), func(f *config.File) bool { return f.Path == path || f.Path == hider })
+		rivals := filter(slices.Concat(m.Files, m.Companions), func(f *config.File) bool {
+			return f.Path == path || f.Path == hider
+		})
 		switch {
 		case s[path] != nil && len(rivals) <= 1:
 			return path
@@ -152,7 +154,8 @@ func above(b *config.Block) int {
 			comment = string(bytes.TrimSpace(source[previous:at]))
 		}
 		isComment := strings.HasPrefix(comment, "#") || strings.HasPrefix(comment, "//") || strings.HasPrefix(comment, "/*")
-		if !isComment || slices.ContainsFunc([]string{"####", "----", "====", "****"}, func(rule string) bool { return strings.Contains(comment, rule) }) {
+		if !isComment || slices.ContainsFunc([]string{"####", "----", "====", "****"},
+			func(rule string) bool { return strings.Contains(comment, rule) }) {
 			break
 		}
 		at = previous

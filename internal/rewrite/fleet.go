@@ -33,10 +33,13 @@ func fleetObstacle(f *facts.Family) string {
 		}
 	}
 	for _, b := range f.Module.Blocks {
-		if count := b.Argument("count"); count != nil && !isMember(b) && slices.ContainsFunc(f.Module.Sites(b.Body), func(s facts.Site) bool {
-			return s.Name == "count.index"
-		}) && (f.Module.Bare(count) == f.Module.Bare(f.Members[0].Repeat.Expr) || f.Module.DependsOn(count, isMember)) && f.Module.DependsOn(b.Body, isMember) {
-			return b.Address + " reads the fleet's instances by index, and would still ask for a retired one. Give it a for_each over them first"
+		if count := b.Argument("count"); count != nil && !isMember(b) &&
+			slices.ContainsFunc(f.Module.Sites(b.Body), func(s facts.Site) bool {
+				return s.Name == "count.index"
+			}) && (f.Module.Bare(count) == f.Module.Bare(f.Members[0].Repeat.Expr) || f.Module.DependsOn(count, isMember)) &&
+			f.Module.DependsOn(b.Body, isMember) {
+			return b.Address +
+				" reads the fleet's instances by index, and would still ask for a retired one. Give it a for_each over them first"
 		}
 	}
 	return ""

@@ -96,7 +96,8 @@ func nameChoices(f *facts.Family) []string {
 
 // singular gives user for users. It leaves a word with no known plural ending as it is.
 func singular(plural string) string {
-	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"dns", "dns"}, {"s", ""}} {
+	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"xes", "x"},
+		{"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"dns", "dns"}, {"s", ""}} {
 		if stem, ok := strings.CutSuffix(plural, ending[0]); ok && len(stem) > 1 {
 			return stem + ending[1]
 		}

@@ -24,9 +24,11 @@ func (c *conversion) declareResource() {
 	if c.Reading.IsAnonymous {
 		arguments += "anonymous = true\n"
 	}
-	c.declare("keyed_count", c.name, arguments+c.checks(false), "keyed_count gives each item a key that it keeps when others are added or removed.")
+	c.declare("keyed_count", c.name, arguments+c.checks(false),
+		"keyed_count gives each item a key that it keeps when others are added or removed.")
 	if checks := c.checks(true); checks != "" {
-		c.declare("keyed_count", c.module.resources.take(c.stem()+"_lists"), fmt.Sprintf("items = keyed_count.%s[0].keys\n%s", c.name, checks),
+		c.declare("keyed_count", c.module.resources.take(c.stem()+"_lists"),
+			fmt.Sprintf("items = keyed_count.%s[0].keys\n%s", c.name, checks),
 			"This one only checks lists. It is apart so that blocks which do not read them do not depend on them.")
 	}
 }
@@ -36,7 +38,8 @@ func (c *conversion) declare(kind, name, arguments, comment string) {
 	if kind == "keyed_count" {
 		arguments = "count = min(1, " + c.size() + ")\n" + arguments
 	}
-	c.resources = append(c.resources, declaredResource{comment, fmt.Sprintf("resource %q %q {\n%s%s}\n\n", kind, name, c.providerArgument(), arguments)})
+	c.resources = append(c.resources,
+		declaredResource{comment, fmt.Sprintf("resource %q %q {\n%s%s}\n\n", kind, name, c.providerArgument(), arguments)})
 }
 
 // items writes the identity of each item.
@@ -99,7 +102,8 @@ func partsOf(entry string, parts []facts.Part, mayBeAbsent bool) (values []strin
 			attributes = append(attributes, message.Quote(part.Path[0]))
 		}
 	}
-	if len(parts) < 4 || len(attributes) < len(parts) || !slices.ContainsFunc(parts, func(p facts.Part) bool { return p.IsOptional }) {
+	if len(parts) < 4 || len(attributes) < len(parts) ||
+		!slices.ContainsFunc(parts, func(p facts.Part) bool { return p.IsOptional }) {
 		return values
 	}
 	name := unusedName(entry, "name")
@@ -162,5 +166,6 @@ func (c *conversion) wholeList(column facts.Column) string {
 		isName := len(facts.PlainNames(column.List)) == 2
 		return orNull(list, !isName && !column.IsRequired)
 	}
-	return orNull(fmt.Sprintf("[for entry in %s : %s]", list, tuple(partsOf("entry", column.Parts, false))), !column.IsRequired)
+	return orNull(fmt.Sprintf("[for entry in %s : %s]", list, tuple(partsOf("entry", column.Parts, false))),
+		!column.IsRequired)
 }

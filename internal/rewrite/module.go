@@ -85,11 +85,15 @@ func (m *moduleRewrite) run() {
 			m.replaced = append(m.replaced, c.repeatReplacement(member))
 		}
 	}
-	for _, file := range filter(m.Files, func(file *config.File) bool { return whyUneditable(m.Module.Module, file) == "" }) {
+	for _, file := range filter(m.Files, func(file *config.File) bool {
+		return whyUneditable(m.Module.Module, file) == ""
+	}) {
 		whole := hcl.Range{Filename: file.Path, End: hcl.Pos{Byte: len(file.Source)}}
 		m.applyIn(file, whole, filter(m.replaced, func(r replacement) bool { return r.Filename == file.Path }))
 	}
-	for _, test := range filter(m.Tests, func(t config.Test) bool { return whyUneditable(m.Module.Module, t.File) == "" }) {
+	for _, test := range filter(m.Tests, func(t config.Test) bool {
+		return whyUneditable(m.Module.Module, t.File) == ""
+	}) {
 		for _, b := range test.Blocks {
 			m.applyIn(test.File, b.Range(), nil)
 		}
@@ -148,7 +152,8 @@ func (m *moduleRewrite) addDeclarations() {
 // localsAbove returns the last block of locals, on several lines, above a block, or nil.
 func localsAbove(member *config.Block) (last *hclsyntax.Block) {
 	for _, b := range member.File.Body.Blocks {
-		if lines := b.Range(); b.Type == "locals" && lines.Start.Line < lines.End.Line && lines.End.Byte <= member.Range().Start.Byte {
+		if lines := b.Range(); b.Type == "locals" && lines.Start.Line < lines.End.Line &&
+			lines.End.Byte <= member.Range().Start.Byte {
 			last = b
 		}
 	}

@@ -50,7 +50,8 @@ func (m *moduleRewrite) addMovedBlocks(options Options) {
 	if len(blocks) > 0 {
 		m.needs(movedBlocks)
 		m.files.addMoves(m.Module.Module, cmp.Or(options.Out, defaultOut), blocks,
-			"These blocks take objects that were created under count to their keys.\nKeep them until every state that uses this module has applied them.")
+			"These blocks take objects that were created under count to their keys.\n"+
+				"Keep them until every state that uses this module has applied them.")
 	}
 }
 
@@ -75,7 +76,8 @@ func (c *conversion) movesOf(member *facts.Member, upTo, guess int) (blocks []ad
 			from = address.Name(fmt.Sprint(i))
 		}
 		blocks = append(blocks, address.MovedBlock{
-			From: address.Relative{{Type: kind, Name: name, Key: from}}, To: address.Relative{{Type: kind, Name: name, Key: address.Name(key)}},
+			From: address.Relative{{Type: kind, Name: name, Key: from}},
+			To:   address.Relative{{Type: kind, Name: name, Key: address.Name(key)}},
 		})
 	}
 	return blocks

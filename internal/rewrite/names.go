@@ -37,7 +37,8 @@ func (c *conversion) list() string {
 		case c.Module.HasUniformType(c.List):
 			return whenOn(list, empty)
 		case c.IsMap():
-			return fmt.Sprintf("{ for %s in (%s) : %[1]s => %[3]s[%[1]s] }", unusedName(list, "key"), whenOn("keys("+list+")", "[]"), list)
+			return fmt.Sprintf("{ for %s in (%s) : %[1]s => %[3]s[%[1]s] }",
+				unusedName(list, "key"), whenOn("keys("+list+")", "[]"), list)
 		default:
 			return fmt.Sprintf("[for %s in range(%s) : %s[%[1]s]]", i, whenOn("length("+list+")", "0"), list)
 		}
@@ -91,7 +92,8 @@ func (c *conversion) keysInOrder() string {
 	case c.HasSecrets && len(paths) == 1:
 		return fmt.Sprintf("%s(%s)", c.function("stable_keys"), c.partsOf(c.list() + "[*]")[0])
 	case c.HasSecrets:
-		return fmt.Sprintf("%s([for %s in %s : [%s]])", c.function("stable_keys"), item, c.list(), strings.Join(c.partsOf(item), ", "))
+		return fmt.Sprintf("%s([for %s in %s : [%s]])",
+			c.function("stable_keys"), item, c.list(), strings.Join(c.partsOf(item), ", "))
 	default:
 		return c.function("stable_keys") + "(" + c.list() + c.spec() + ")"
 	}
@@ -185,7 +187,8 @@ func (c *conversion) slots() string {
 		if c.SometimesEmpty {
 			count, result = "count = length("+c.keys()+") > 0 ? 1 : 0\n", "try(keyed_slots."+c.name+"[0].slots, {})"
 		}
-		c.declare("keyed_slots", c.name, count+"keys = "+c.keys()+"\n", "keyed_slots gives each item a number that it keeps when others are added or removed.")
+		c.declare("keyed_slots", c.name, count+"keys = "+c.keys()+"\n",
+			"keyed_slots gives each item a number that it keeps when others are added or removed.")
 		return result
 	}, c.stem()+"_slots")
 }

@@ -67,7 +67,8 @@ func (o Obstacles) findInAddress(m *facts.Module, target fixedAddress) {
 		o.ToAny.add(f, target.what+" names it in "+why)
 	}
 	if target.isComputed && target.member.HasCount() {
-		o.ToAny.add(f, target.what+" in "+target.file.Path+" computes its index, and cannot turn that into a key. Apply the import, and delete the block")
+		o.ToAny.add(f, target.what+" in "+target.file.Path+
+			" computes its index, and cannot turn that into a key. Apply the import, and delete the block")
 	} else if target.isComputed {
 		o.ToNames.add(f, target.what+" in "+target.file.Path+" computes its key")
 	}
@@ -90,7 +91,8 @@ func CanConvert(source *config.Tree) func(address.Address) bool {
 func whyUneditable(m *config.Module, file *config.File) string {
 	switch {
 	case slices.Contains(m.Companions, file):
-		return file.Path + ", which is for the other CLI or for one Terragrunt unit. Move that file away, run fix, and update it by hand"
+		return file.Path +
+			", which is for the other CLI or for one Terragrunt unit. Move that file away, run fix, and update it by hand"
 	case file.IsJSON():
 		return file.Path + ", which is JSON"
 	case file.IsOverride():
@@ -108,9 +110,11 @@ func whyUneditable(m *config.Module, file *config.File) string {
 func moduleObstacle(m *facts.Module) string {
 	switch {
 	case slices.ContainsFunc(m.Calls, func(call *config.Call) bool { return call.Downloaded && call.HasComputedSource() }):
-		return "its module's source is built from a variable, and is not a local folder. Run fix --no-plan in that module's own source"
+		return "its module's source is built from a variable, and is not a local folder. " +
+			"Run fix --no-plan in that module's own source"
 	case slices.ContainsFunc(m.Calls, func(call *config.Call) bool { return call.Downloaded }):
-		return "its module comes from a registry or a repository, so a change here would not last. Run fix --no-plan in that module's own source"
+		return "its module comes from a registry or a repository, so a change here would not last. " +
+			"Run fix --no-plan in that module's own source"
 	}
 	return providerObstacle(m.Module)
 }
@@ -131,7 +135,8 @@ func ownObstacle(f *facts.Family) string {
 		}
 		for _, moved := range f.Module.Moves {
 			if from := moved.From[0]; from.Type+"."+from.Name == member.Address && from.Key.IsName() && member.HasCount() {
-				return fmt.Sprintf("a moved block takes %s from a key to an index. Delete that block once every state has applied it", member.Address)
+				return fmt.Sprintf(
+					"a moved block takes %s from a key to an index. Delete that block once every state has applied it", member.Address)
 			}
 		}
 	}
@@ -174,24 +179,28 @@ func (o Obstacles) findIn(m *facts.Module, file *config.File, blocks []*hclsynta
 		case isIndex && (site.Binds("each") || site.Binds("local")):
 			o.ToAny.add(own.Family, own.Address+" has a loop variable called each or local")
 		case isIndex && slices.Contains([]string{"actions", "provider", "providers"}, argument):
-			o.ToAny.add(own.Family, own.Address+" has its index in "+argument+", which cannot look a position up. Key it by hand, and run migrate")
+			o.ToAny.add(own.Family, own.Address+" has its index in "+argument+
+				", which cannot look a position up. Key it by hand, and run migrate")
 		case isIndex && isTrigger:
 			lookup, ok := facts.LookupAround(site)
-			if other := m.MemberFor(m.BlockIn(lookup.Collection)); !ok || !lookup.IsPlain() || other == nil || other.Family != own.Family {
+			if other := m.MemberFor(m.BlockIn(lookup.Collection)); !ok ||
+				!lookup.IsPlain() || other == nil || other.Family != own.Family {
 				o.ToAny.add(own.Family, own.Address+" has replace_triggered_by on the same index of a block over another list")
 			}
 		case target == nil || isUnaffected(site) || target.Family.NamingCalls != nil:
 		case target.Family.Numbering != nil:
 			if len(site.Steps) > 0 {
-				o.ToNames.add(target.Family, fmt.Sprintf("%s, line %d, names one of its instances by number", file.Path, site.SrcRange.Start.Line))
+				o.ToNames.add(target.Family,
+					fmt.Sprintf("%s, line %d, names one of its instances by number", file.Path, site.SrcRange.Start.Line))
 			}
 		case uneditable != "":
 			o.ToAny.add(target.Family, target.Address+" is referred to in "+uneditable)
 		case site.IsFixedTrigger():
 			o.ToNames.add(target.Family, "replace_triggered_by names one of its instances")
 		case isTrigger && (own == nil || own.Family != target.Family):
-			o.ToAny.add(target.Family, fmt.Sprintf("%s has replace_triggered_by on a computed index of %s, and that argument cannot look a key up",
-				config.AddressOf(site.TopLevel()), target.Address))
+			o.ToAny.add(target.Family,
+				fmt.Sprintf("%s has replace_triggered_by on a computed index of %s, and that argument cannot look a key up",
+					config.AddressOf(site.TopLevel()), target.Address))
 		case site.Binds("local"):
 			o.ToAny.add(target.Family, target.Address+" is referred to inside a loop whose variable is called local")
 		}

@@ -30,7 +30,8 @@ func providerPlaces(files []*config.File) (places []providerPlace) {
 	for _, file := range files {
 		for _, terraform := range filter(file.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "terraform" }) {
 			place := providerPlace{file: file, terraform: terraform}
-			if required := filter(terraform.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "required_providers" }); len(required) > 0 {
+			isRequiredProviders := func(b *hclsyntax.Block) bool { return b.Type == "required_providers" }
+			if required := filter(terraform.Body.Blocks, isRequiredProviders); len(required) > 0 {
 				place.required = required[0]
 			}
 			places = append(places, place)
@@ -48,7 +49,8 @@ func providerObstacle(m *config.Module) string {
 	if m.ProviderName == "" && slices.ContainsFunc(providerPlaces(m.Files), func(p providerPlace) bool {
 		return p.required != nil && p.required.Body.Attributes["keyed"] != nil
 	}) {
-		return `required_providers has another provider called keyed. Add one with source = "keyedtf/keyed" under another name first`
+		return "required_providers has another provider called keyed. " +
+			`Add one with source = "keyedtf/keyed" under another name first`
 	}
 	return ""
 }
@@ -68,7 +70,9 @@ func (m *moduleRewrite) requireProvider(isGenerated bool) (override string) {
 		return whyUneditable(m.Module.Module, p.file) == "" && strings.HasSuffix(p.file.Path, ".tf") &&
 			!slices.ContainsFunc(m.Companions, func(other *config.File) bool { return other.Path == hidden })
 	}
-	places := filter(providerPlaces(slices.Concat(m.Files, m.Companions)), func(p providerPlace) bool { return !p.file.IsOverride() })
+	places := filter(providerPlaces(slices.Concat(m.Files, m.Companions)), func(p providerPlace) bool {
+		return !p.file.IsOverride()
+	})
 	required, usable := filter(places, providerPlace.hasRequirements), filter(places, willDo)
 	switch {
 	case isGenerated || slices.ContainsFunc(required, func(p providerPlace) bool { return !willDo(p) }):
@@ -111,7 +115,8 @@ func (m *moduleRewrite) dropProvider() {
 	isUsed := len(m.removed) == 0
 	for _, file := range slices.Concat(m.Files, m.Companions) {
 		isUsed = isUsed || slices.ContainsFunc(file.Body.Blocks, func(b *hclsyntax.Block) bool {
-			return len(b.Labels) > 0 && !m.removed[b] && (strings.HasPrefix(b.Labels[0], "keyed_") && len(b.Labels) == 2 || b.Type == "provider" && b.Labels[0] == m.ProviderName)
+			return len(b.Labels) > 0 && !m.removed[b] && (strings.HasPrefix(b.Labels[0], "keyed_") && len(b.Labels) == 2 ||
+				b.Type == "provider" && b.Labels[0] == m.ProviderName)
 		})
 		facts.Visit(file.Body, func(e config.Expression) {
 			call, isCall := e.(*hclsyntax.FunctionCallExpr)
@@ -119,7 +124,8 @@ func (m *moduleRewrite) dropProvider() {
 		})
 	}
 	for _, p := range providerPlaces(m.Files) {
-		isEditable := whyUneditable(m.Module.Module, p.file) == "" || strings.HasSuffix(p.file.Path, overrideFile) && !p.file.IsLink
+		isEditable := whyUneditable(m.Module.Module, p.file) == "" ||
+			strings.HasSuffix(p.file.Path, overrideFile) && !p.file.IsLink
 		if isUsed || !isEditable || p.required == nil || p.required.Body.Attributes[m.ProviderName] == nil {
 			continue
 		}
@@ -129,7 +135,8 @@ func (m *moduleRewrite) dropProvider() {
 				gone = p.terraform.Range()
 			}
 		}
-		if gone == p.terraform.Range() && len(p.file.Body.Blocks) == 1 && (p.file.IsOverride() || !bytes.ContainsRune(p.file.Source, '#')) {
+		if gone == p.terraform.Range() && len(p.file.Body.Blocks) == 1 &&
+			(p.file.IsOverride() || !bytes.ContainsRune(p.file.Source, '#')) {
 			m.files.delete(p.file)
 		} else {
 			m.files.edit(p.file, removal(p.file, gone.Start.Byte, gone.End.Byte))

@@ -41,17 +41,25 @@ func (r reference) replacements() []replacement {
 		}
 	case *hclsyntax.SplatExpr:
 		if len(r.site.Steps) == 0 && parent.Source == config.Expression(r.site.ScopeTraversalExpr) && r.target.HasCount() {
-			return append(r.ownElementOf(parent, 1, r.afterMarker(parent)), replacement{parent.Range(), func() string { return r.splat(parent) }}, whole)
+			return append(r.ownElementOf(parent, 1, r.afterMarker(parent)),
+				replacement{parent.Range(), func() string { return r.splat(parent) }}, whole)
 		}
 	}
 	if len(r.site.Steps) == 0 {
 		return append(r.ownElementOf(r.site.ScopeTraversalExpr, 0, hcl.Range{}), whole)
 	}
 	if index, ok := r.site.Steps[0].(hcl.TraverseIndex); ok {
-		return []replacement{{hcl.RangeBetween(r.site.SrcRange, index.SrcRange), func() string { return r.instanceAtLiteral(index) }}}
+		return []replacement{
+			{hcl.RangeBetween(r.site.SrcRange, index.SrcRange), func() string { return r.instanceAtLiteral(index) }},
+		}
 	}
 	// Taking an attribute of a list was an error before, and stays one.
-	return []replacement{{hcl.RangeBetween(r.site.SrcRange, r.site.Traversal[len(r.site.Traversal)-len(r.site.Steps)-1].SourceRange()), r.instances}}
+	return []replacement{
+		{
+			hcl.RangeBetween(r.site.SrcRange,
+				r.site.Traversal[len(r.site.Traversal)-len(r.site.Steps)-1].SourceRange()), r.instances,
+		},
+	}
 }
 
 // instances writes the whole block, as the list or the map by position that it was.
@@ -65,7 +73,8 @@ func (r reference) instances() string {
 // inOrder writes a list of the instances, with some steps taken into each. Like a splat, it
 // skips those that are switched off, or are missing from the state in a refresh.
 func (r reference) inOrder(steps string) string {
-	list := fmt.Sprintf("[for %s in %s : %s[%[1]s]%[4]s if contains(keys(%[3]s), %[1]s)]", unusedName(steps, "key"), r.keys(), r.target.Address, steps)
+	list := fmt.Sprintf("[for %s in %s : %s[%[1]s]%[4]s if contains(keys(%[3]s), %[1]s)]",
+		unusedName(steps, "key"), r.keys(), r.target.Address, steps)
 	if r.Module.HasTypedInstances(r.target.Block) {
 		return "tolist(" + list + ")"
 	}
@@ -73,7 +82,8 @@ func (r reference) inOrder(steps string) string {
 }
 
 func (r reference) isOwnIndex(index config.Expression) bool {
-	return r.sibling != nil && r.sibling.IsIndex(facts.RefIn(facts.Unwrap(index))) && !r.site.Binds("count") && !r.site.Binds("each")
+	return r.sibling != nil && r.sibling.IsIndex(facts.RefIn(facts.Unwrap(index))) &&
+		!r.site.Binds("count") && !r.site.Binds("each")
 }
 
 func (r reference) instanceAt(index config.Expression) string {

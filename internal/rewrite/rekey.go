@@ -67,7 +67,8 @@ func (c *conversion) withoutFunctions() {
 		for _, other := range slices.Sorted(maps.Keys(c.Module.Locals)) {
 			arguments, ok := config.CallTo(c.Module.Locals[other], "zipmap")
 			if ok && len(arguments) == 2 && facts.IsNamed("local", name)(arguments[0]) {
-				c.module.replace(c.Module.Locals[other].Range(), fmt.Sprintf("{ for i, key in local.%s : key => %s[i] }", name, c.module.operand(arguments[1])))
+				c.module.replace(c.Module.Locals[other].Range(),
+					fmt.Sprintf("{ for i, key in local.%s : key => %s[i] }", name, c.module.operand(arguments[1])))
 			}
 		}
 	}

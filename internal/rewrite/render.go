@@ -28,7 +28,8 @@ type replacement struct {
 func (m *moduleRewrite) editsIn(within hcl.Range, index string, others []replacement) []udiff.Edit {
 	start, end, found := within.Start.Byte, within.End.Byte, slices.Clone(others)
 	add := func(choices ...replacement) {
-		if i := slices.IndexFunc(choices, func(r replacement) bool { return start <= r.Start.Byte && r.End.Byte <= end }); i >= 0 {
+		isWithin := func(r replacement) bool { return start <= r.Start.Byte && r.End.Byte <= end }
+		if i := slices.IndexFunc(choices, isWithin); i >= 0 {
 			found = append(found, choices[i])
 		}
 	}
@@ -45,7 +46,8 @@ func (m *moduleRewrite) editsIn(within hcl.Range, index string, others []replace
 	done := start
 	for _, r := range found {
 		if r.Start.Byte >= done {
-			edits, done = append(edits, udiff.Edit{Start: r.Start.Byte - start, End: r.End.Byte - start, New: r.text()}), r.End.Byte
+			edits = append(edits, udiff.Edit{Start: r.Start.Byte - start, End: r.End.Byte - start, New: r.text()})
+			done = r.End.Byte
 		}
 	}
 	return edits

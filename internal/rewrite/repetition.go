@@ -71,7 +71,8 @@ func (c *conversion) whenOn(member *facts.Member, on, off string) string {
 
 // isOn writes whether a member is on, or if negated is set, whether it is off.
 func (c *conversion) isOn(member *facts.Member) (test string, negated bool) {
-	if condition, whenOn, negated, isSwitch := facts.Switch(member.Repeat.Expr); isSwitch && !c.Module.HasConditions(whenOn) {
+	if condition, whenOn, negated, isSwitch := facts.Switch(member.Repeat.Expr); isSwitch &&
+		!c.Module.HasConditions(whenOn) {
 		return c.unmarked(c.module.render(condition), condition), negated
 	}
 	size, compound := c.sizeOf(member)
@@ -97,8 +98,11 @@ func (c *conversion) repeatReplacement(member *facts.Member) replacement {
 		if !member.HasCount() && member.Follows() {
 			return c.Module.TextAt(attribute.SrcRange)
 		}
-		padding := c.Module.TextAt(hcl.Range{Filename: attribute.SrcRange.Filename, Start: attribute.NameRange.End, End: attribute.EqualsRange.Start})
-		return "for_each" + strings.Repeat(" ", max(1, len(attribute.Name+padding)-len("for_each"))) + "= " + c.forEach(member)
+		padding := c.Module.TextAt(hcl.Range{
+			Filename: attribute.SrcRange.Filename, Start: attribute.NameRange.End, End: attribute.EqualsRange.Start,
+		})
+		return "for_each" + strings.Repeat(" ", max(1, len(attribute.Name+padding)-len("for_each"))) +
+			"= " + c.forEach(member)
 	}}
 }
 
@@ -127,7 +131,8 @@ func (c *conversion) forEach(member *facts.Member) string {
 			if member.IndexKeyed.IsSet {
 				return c.whenOn(member, "{ for key, i in "+c.positions()+" : key => tostring(i) }", "{}")
 			}
-			old := c.keptLocal("old entries of "+member.Address, func() string { return c.module.render(member.Repeat.Expr) }, name+"_by_position")
+			old := c.keptLocal("old entries of "+member.Address,
+				func() string { return c.module.render(member.Repeat.Expr) }, name+"_by_position")
 			return fmt.Sprintf("{ for i, value in %s : %s[i] => value }", old, c.keys())
 		}, name+"_by_key")
 	}
@@ -142,5 +147,6 @@ func (c *conversion) forEach(member *facts.Member) string {
 	if negated {
 		test = "!(" + test + ")"
 	}
-	return fmt.Sprintf("{ for %s, %s in %s : %[1]s => %[2]s if %[4]s }", unusedName(test, "key"), unusedName(test, "item"), entries, test)
+	return fmt.Sprintf("{ for %s, %s in %s : %[1]s => %[2]s if %[4]s }",
+		unusedName(test, "key"), unusedName(test, "item"), entries, test)
 }

@@ -85,13 +85,16 @@ func Rewrite(roots []Root, options Options) (Result, error) {
 	}
 	result.Changes = files.changes()
 	for _, change := range result.Changes {
-		if change.After != nil && config.NewModule("", []*config.File{{Path: change.Path, Source: change.After}}).Problems != nil {
-			return Result{}, message.Error("The rewrite of "+change.Path+" would not parse, so no file was changed.", "Please report this.")
+		if change.After != nil &&
+			config.NewModule("", []*config.File{{Path: change.Path, Source: change.After}}).Problems != nil {
+			return Result{}, message.Error("The rewrite of "+change.Path+" would not parse, so no file was changed.",
+				"Please report this.")
 		}
 	}
 	const manyLines, linesPerMove = 200, 5
 	if lines := linesPerMove * files.moves(); lines >= manyLines {
-		result.Notes = append(result.Notes, "The moves take about "+message.Count(lines, "line")+". With --out moved.tf.json they take one for each block.")
+		result.Notes = append(result.Notes,
+			"The moves take about "+message.Count(lines, "line")+". With --out moved.tf.json they take one for each block.")
 	}
 	return result, nil
 }
@@ -101,7 +104,8 @@ func (r *Result) finish(m *moduleRewrite, options Options) {
 	if !m.usesProvider {
 		m.dropProvider()
 	} else if override := m.requireProvider(options.ProvidersAreGenerated); override != "" {
-		r.Notes = append(r.Notes, "Commit "+message.Visible(override)+", with git add --force if .gitignore hides override files.")
+		r.Notes = append(r.Notes,
+			"Commit "+message.Visible(override)+", with git add --force if .gitignore hides override files.")
 	}
 	if r.UsesProvider[m.Module] = m.usesProvider; m.newest.name != "" && m.versionNote() != "" {
 		r.Notes = append(r.Notes, m.versionNote())

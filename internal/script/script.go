@@ -58,7 +58,8 @@ type dialect struct {
 	needs, end string
 }
 
-const changed = "The state has changed since this script was written, so nothing was moved. Run migrate --commands again."
+const changed = "The state has changed since this script was written, so nothing was moved. " +
+	"Run migrate --commands again."
 
 var dialects = map[Shell]dialect{
 	Sh: {
@@ -89,7 +90,8 @@ state=$(run_state pull)
 			return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
 		},
 		// Older versions drop the double quotes in an argument.
-		start: "#Requires -Version 7.3\n%s$ErrorActionPreference = 'Stop'\n$PSNativeCommandArgumentPassing = 'Standard'\n[Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n\n" +
+		start: "#Requires -Version 7.3\n%s$ErrorActionPreference = 'Stop'\n$PSNativeCommandArgumentPassing = 'Standard'\n" +
+			"[Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n\n" +
 			// A script shares its environment and its folder with the session that runs it.
 			"$before = $env:TF_WORKSPACE, $env:TF_DATA_DIR\nPush-Location\ntry {\n",
 		end:      "} finally {\n  $env:TF_WORKSPACE, $env:TF_DATA_DIR = $before\n  Pop-Location\n}\n",
@@ -100,7 +102,10 @@ $cli = %s
 $backup = %s
 $changed = '` + changed + `'
 
-function Invoke-State($subcommand) { & $cli state $subcommand %s@args; if ($LASTEXITCODE -ne 0) { throw "state $subcommand failed." } }
+function Invoke-State($subcommand) {
+  & $cli state $subcommand %s@args
+  if ($LASTEXITCODE -ne 0) { throw "state $subcommand failed." }
+}
 function Assert-Object($address, $id) { if (-not (Invoke-State list "-id=$id" $address)) { throw $changed } }
 
 if (Test-Path -LiteralPath $backup) { throw "This script has been run before: $backup exists. Nothing was moved." }
@@ -136,7 +141,8 @@ func (s Script) For(shell Shell) string {
 		fmt.Fprintf(text, d.variable, "TF_DATA_DIR", d.quote(s.DataDir))
 	}
 	for _, name := range s.Secrets {
-		fmt.Fprintf(text, d.needs, d.quote("TF_VAR_"+name), d.quote("Set TF_VAR_"+name+" first. The state needs it, and this script holds no secret."))
+		fmt.Fprintf(text, d.needs, d.quote("TF_VAR_"+name),
+			d.quote("Set TF_VAR_"+name+" first. The state needs it, and this script holds no secret."))
 	}
 	var arguments strings.Builder
 	for _, argument := range s.Arguments {

@@ -91,7 +91,8 @@ func readState(text []byte) (instances []address.Address, version string, _ erro
 func (s Stack) hasBackend() bool {
 	settings, _ := os.ReadFile(filepath.Join(config.DataDir(s.Dir), "terraform.tfstate"))
 	own, _ := os.ReadFile(filepath.Join(s.Dir, "terraform.tfstate"))
-	return s.IsTerragrunt() || strings.Contains(string(settings), `"backend"`) || strings.Contains(string(own), `"encrypted_data"`)
+	return s.IsTerragrunt() || strings.Contains(string(settings), `"backend"`) ||
+		strings.Contains(string(own), `"encrypted_data"`)
 }
 
 func (s Stack) localWorkspaces() []string {

@@ -22,7 +22,8 @@ func (s Stack) FollowSource(ctx context.Context) (Stack, error) {
 		if text == "" {
 			return s, nil
 		}
-		return s, message.Error(message.Visible(s.Dir)+" is a Terragrunt unit.", "Pass --cli terragrunt, or run fix --no-plan in its module's folder.")
+		return s, message.Error(message.Visible(s.Dir)+" is a Terragrunt unit.",
+			"Pass --cli terragrunt, or run fix --no-plan in its module's folder.")
 	}
 	if source == "" {
 		// It is computed, or comes from an included file.
@@ -33,7 +34,8 @@ func (s Stack) FollowSource(ctx context.Context) (Stack, error) {
 	}
 	folder, isLocal := config.LocalFolder(s.Dir, source)
 	if !isLocal {
-		return s, message.Error(fmt.Sprintf("terraform.source in %s is not a local folder, so a change would not last.", message.Visible(unit)),
+		return s, message.Error(fmt.Sprintf("terraform.source in %s is not a local folder, so a change would not last.",
+			message.Visible(unit)),
 			"Run fix --no-plan in that module's own source.")
 	}
 	s.module = folder

@@ -32,7 +32,8 @@ func FindCLI() (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", fmt.Errorf("found none of %q: put Terraform 1.8+ or OpenTofu 1.7+ on PATH, or set %s to its path", candidates, CLIVariable)
+	return "", fmt.Errorf("found none of %q: put Terraform 1.8+ or OpenTofu 1.7+ on PATH, or set %s to its path",
+		candidates, CLIVariable)
 }
 
 // ObtainCLI is FindCLI, but where the user has no CLI it installs Terraform in

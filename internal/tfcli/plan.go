@@ -21,13 +21,15 @@ import (
 func (c CLI) Plan(ctx context.Context, moreArgs []string) (*plan.Plan, error) {
 	return c.withPlanFile(ctx, func(file string) error {
 		// Under -json, which may come from the environment, errors would go to standard output.
-		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"}, c.Args, moreArgs, []string{"-json=false", "-out=" + file})...)
+		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"},
+			c.Args, moreArgs, []string{"-json=false", "-out=" + file})...)
 		if errors.Is(err, errNoSavedPlans) {
 			return message.Error("This backend plans remotely, and cannot save a plan here.",
 				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
 		}
 		if errors.Is(err, errTiedToVCS) {
-			return message.Error("HCP Terraform does not save a plan from the CLI for a workspace that is connected to a repository.",
+			return message.Error(
+				"HCP Terraform does not save a plan from the CLI for a workspace that is connected to a repository.",
 				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
 		}
 		// With -detailed-exitcode, which may come from the environment, 2 is success.
@@ -136,7 +138,8 @@ func (c CLI) show(ctx context.Context, file string, variables []string) (*plan.P
 	// Failing to read the plan also breaks the CLI's pipe, so the CLI's own failure is
 	// the cause only if it printed an error.
 	runErr := <-finished
-	if f, ok := errors.AsType[failure](runErr); ok && f.output != "" || errors.Is(runErr, ErrInterrupted) || readErr == nil {
+	if f, ok := errors.AsType[failure](runErr); ok && f.output != "" ||
+		errors.Is(runErr, ErrInterrupted) || readErr == nil {
 		return p, runErr
 	}
 	return nil, fmt.Errorf("Cannot use the plan that %s showed. %w", c.Name(), readErr)

@@ -91,7 +91,8 @@ func (c CLI) RenderedSource(ctx context.Context) (string, error) {
 	var rendered struct{ Terraform struct{ Source string } }
 	err := c.run(ctx, &printed, "render", "--json")
 	if err == nil && json.Unmarshal(printed.Bytes(), &rendered) != nil {
-		err = message.Error("terragrunt render did not print the configuration.", "Upgrade Terragrunt, or write terraform.source as a plain path.")
+		err = message.Error("terragrunt render did not print the configuration.",
+			"Upgrade Terragrunt, or write terraform.source as a plain path.")
 	}
 	return rendered.Terraform.Source, err
 }

@@ -57,7 +57,10 @@ func Find(programs []string) CLI {
 			return CLI{Path: path, Missing: err}
 		}
 	}
-	return CLI{Missing: message.Error("Cannot find "+message.Alternatives(programs)+" to run.", "Install it, or give its path with --cli.")}
+	return CLI{
+		Missing: message.Error("Cannot find "+message.Alternatives(programs)+" to run.",
+			"Install it, or give its path with --cli."),
+	}
 }
 
 // Name is what to call the CLI in a message.

@@ -60,7 +60,9 @@ func Golden(t *testing.T, test func(*testing.T, *config.Tree) []txtar.File) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			inputs := slices.DeleteFunc(slices.Clone(want.Files), func(f txtar.File) bool { return strings.HasPrefix(f.Name, "want/") })
+			inputs := slices.DeleteFunc(slices.Clone(want.Files), func(f txtar.File) bool {
+				return strings.HasPrefix(f.Name, "want/")
+			})
 			got := &txtar.Archive{Comment: want.Comment, Files: inputs}
 			for _, file := range test(t, Load(t, string(txtar.Format(&txtar.Archive{Files: inputs})))) {
 				got.Files = append(got.Files, txtar.File{Name: "want/" + file.Name, Data: file.Data})

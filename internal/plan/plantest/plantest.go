@@ -140,7 +140,8 @@ func (p Plan) declare(module Values, block address.Address, arguments Values) {
 	at := slices.IndexFunc(resources, func(r Values) bool { return r["type"] == last.Type && r["name"] == last.Name })
 	if at < 0 {
 		at = len(resources)
-		resources = append(resources, Values{"mode": "managed", "type": last.Type, "name": last.Name, "for_each_expression": repetition(len(block) - 1)})
+		resources = append(resources,
+			Values{"mode": "managed", "type": last.Type, "name": last.Name, "for_each_expression": repetition(len(block) - 1)})
 		module["resources"] = resources
 	}
 	for name := range arguments {

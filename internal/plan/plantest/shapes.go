@@ -14,7 +14,8 @@ func Users(n int) Plan {
 		name := fmt.Sprintf("user-%05d", i)
 		user := Values{
 			"name": name, "email": name + "@example.test", "size": i % 7,
-			"tags": Values{"team": fmt.Sprint("team-", i%20), "env": "prod"}, "groups": []string{"staff", fmt.Sprint("floor-", i%5)},
+			"tags":   Values{"team": fmt.Sprint("team-", i%20), "env": "prod"},
+			"groups": []string{"staff", fmt.Sprint("floor-", i%5)},
 		}
 		plan.Old[fmt.Sprintf("t.user[%d]", i)] = user
 		if i%10 == 5 {
@@ -48,7 +49,9 @@ var Shapes = []Shape{
 func secretsAndScripts(n int) Plan {
 	plan := Plan{Old: Instances{}, New: Instances{}, Sensitive: []string{"token"}}
 	for i := range n {
-		server := Values{"token": fmt.Sprint(i, strings.Repeat("s", 8+i%400)), "script": fmt.Sprint(strings.Repeat("echo hello\n", 372), i)}
+		server := Values{
+			"token": fmt.Sprint(i, strings.Repeat("s", 8+i%400)), "script": fmt.Sprint(strings.Repeat("echo hello\n", 372), i),
+		}
 		if plan.Old[fmt.Sprintf("t.server[%d]", i)] = server; i > 0 {
 			plan.New[fmt.Sprintf("t.server[%d]", i-1)] = server
 		}
@@ -61,9 +64,12 @@ func threePartKeys(n int) Plan {
 	plan := Plan{Old: Instances{}, New: Instances{}}
 	side := int(math.Cbrt(float64(n))) + 1
 	for i := range n {
-		project, role, member := fmt.Sprint("project", i%side), fmt.Sprint("role", i/side%side), fmt.Sprint("member", i/side/side)
+		project := fmt.Sprint("project", i%side)
+		role := fmt.Sprint("role", i/side%side)
+		member := fmt.Sprint("member", i/side/side)
 		grant := Values{"project": project, "role": role, "member": member}
-		plan.Old[fmt.Sprintf("t.grant[%d]", i)], plan.New[fmt.Sprintf(`t.grant["%s/%s/%s"]`, project, role, member)] = grant, grant
+		plan.Old[fmt.Sprintf("t.grant[%d]", i)] = grant
+		plan.New[fmt.Sprintf(`t.grant["%s/%s/%s"]`, project, role, member)] = grant
 	}
 	return plan
 }

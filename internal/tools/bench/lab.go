@@ -128,7 +128,8 @@ func (l *lab) prepare(ctx context.Context, bed testbed.Bed, work workload) (func
 		preamble = testbed.Requirements + preamble
 	}
 	items, err := ctyjson.SimpleJSONValue{Value: keystest.Items(work.items)}.MarshalJSON()
-	err = errors.Join(err, w.Write("items.json", items), w.Write("main.tf", []byte(preamble+cmp.Or(work.applied, work.config))))
+	err = errors.Join(err, w.Write("items.json", items),
+		w.Write("main.tf", []byte(preamble+cmp.Or(work.applied, work.config))))
 	if work.replayed && err == nil {
 		err = storeAnswers(w, keystest.Items(work.items))
 	}

@@ -73,5 +73,6 @@ func row(c comparison, ours, baseline measurement) string {
 		memory += fmt.Sprintf(" (%.1fx of %.0f MB)", ours.megabytes/baseline.megabytes, baseline.megabytes)
 		cpu += fmt.Sprintf(" (%.1fx of %.2f s)", ours.cpuSeconds/baseline.cpuSeconds, baseline.cpuSeconds)
 	}
-	return fmt.Sprintf("| %s | %s | %.2f s | %.2f s | %.2fx | %s | %s | %s |", c.name, c.against, ours.seconds, baseline.seconds, ratio, target, memory, cpu)
+	return fmt.Sprintf("| %s | %s | %.2f s | %.2f s | %.2fx | %s | %s | %s |",
+		c.name, c.against, ours.seconds, baseline.seconds, ratio, target, memory, cpu)
 }

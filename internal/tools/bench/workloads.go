@@ -42,7 +42,8 @@ func usesProduct(work workload) bool {
 	if work.replayed {
 		return false
 	}
-	return work.config == "" || work.fixed || work.upgradeTo != "" || strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
+	return work.config == "" || work.fixed || work.upgradeTo != "" ||
+		strings.Contains(work.config, "keyed::") || strings.Contains(work.config, `"keyed_`)
 }
 
 const (
@@ -118,47 +119,68 @@ func comparisons() []comparison {
 	const loop = "a `for` expression"
 	viaLocal := instances("local.keyed")
 	const slots = "resource \"keyed_slots\" \"this\" { keys = provider::keyed::stable_keys(local.items[*].name) }\n"
-	slotsInLocal, slotsDirectly := slots+inLocals("keyed_slots.this.slots")+viaLocal, slots+instances("keyed_slots.this.slots")
+	slotsInLocal := slots + inLocals("keyed_slots.this.slots") + viaLocal
+	slotsDirectly := slots + instances("keyed_slots.this.slots")
 	positionsInLocal := inLocals("{ for i, item in local.items : item.name => i }") + viaLocal
 	replayed := func(expression string) workload {
 		return workload{items: 1000, config: inLocals(expression) + viaLocal, replayed: true}
 	}
 	all := []comparison{
-		{"1,000 instances, `keyed_set` in `locals`", loop, planOf(1000, inLocals(keyedSet)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.25},
-		{"1,000 instances, `keyed_set` from a stored answer", loop, replayed(keyedSet), planOf(1000, inLocals(native)+viaLocal), noTarget},
-		{"1,000 instances, `zipmap(stable_keys(...))`", loop, planOf(1000, inLocals(zipped)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.1},
-		{"1,000 instances, `stable_keys` from a stored answer", loop, replayed(zipped), planOf(1000, inLocals(native)+viaLocal), noTarget},
-		{"3 instances, `keyed_set` in `locals`", loop, planOf(3, inLocals(keyedSet)+viaLocal), planOf(3, inLocals(native)+viaLocal), noTarget},
-		{"1,000 instances read `keyed_slots` through a local", "numbers from " + loop, planOf(1000, slotsInLocal), planOf(1000, positionsInLocal), noTarget},
-		{"1,000 instances read `keyed_slots` directly", "numbers from " + loop, planOf(1000, slotsDirectly), planOf(1000, positionsInLocal), noTarget},
-		{"200 instances, `keyed_set` inline", loop + ", inline", planOf(200, instances(keyedSet)), planOf(200, instances(native)), 9},
-		{"`keyed_set` on 10,000 items, output only", loop, planOf(10_000, counted(keyedSet)), planOf(10_000, counted(native)), 3.5},
+		{"1,000 instances, `keyed_set` in `locals`",
+			loop, planOf(1000, inLocals(keyedSet)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.25},
+		{"1,000 instances, `keyed_set` from a stored answer",
+			loop, replayed(keyedSet), planOf(1000, inLocals(native)+viaLocal), noTarget},
+		{"1,000 instances, `zipmap(stable_keys(...))`",
+			loop, planOf(1000, inLocals(zipped)+viaLocal), planOf(1000, inLocals(native)+viaLocal), 1.1},
+		{"1,000 instances, `stable_keys` from a stored answer",
+			loop, replayed(zipped), planOf(1000, inLocals(native)+viaLocal), noTarget},
+		{"3 instances, `keyed_set` in `locals`",
+			loop, planOf(3, inLocals(keyedSet)+viaLocal), planOf(3, inLocals(native)+viaLocal), noTarget},
+		{"1,000 instances read `keyed_slots` through a local",
+			"numbers from " + loop, planOf(1000, slotsInLocal), planOf(1000, positionsInLocal), noTarget},
+		{"1,000 instances read `keyed_slots` directly",
+			"numbers from " + loop, planOf(1000, slotsDirectly), planOf(1000, positionsInLocal), noTarget},
+		{"200 instances, `keyed_set` inline",
+			loop + ", inline", planOf(200, instances(keyedSet)), planOf(200, instances(native)), 9},
+		{"`keyed_set` on 10,000 items, output only",
+			loop, planOf(10_000, counted(keyedSet)), planOf(10_000, counted(native)), 3.5},
 	}
-	all = append(all, comparison{"1,000 instances, after `fix --keys numbers`", loop, workload{items: 1000, config: underCount, fixed: true}, planOf(1000, inLocals(native)+viaLocal), 1.5})
+	all = append(all, comparison{"1,000 instances, after `fix --keys numbers`",
+		loop, workload{items: 1000, config: underCount, fixed: true}, planOf(1000, inLocals(native)+viaLocal), 1.5})
 	const names = "provider::keyed::stable_keys(local.items[*].name)"
 	const keys = "keys = " + names + "\n"
 	for _, scaled := range []struct{ name, config string }{
 		{"`keyed_set`", counted(keyedSet)},
 		{"`stable_keys`", counted(`provider::keyed::stable_keys(local.items, "name")`)},
-		{"`expand`", counted(`provider::keyed::expand({ as = "item", items = local.items, key = "name" }, { as = "group", from = "item.groups" })`)},
+		{
+			"`expand`",
+			counted(
+				`provider::keyed::expand({ as = "item", items = local.items, key = "name" }, ` +
+					`{ as = "group", from = "item.groups" })`),
+		},
 		{"`merge`", counted(`provider::keyed::merge(` + native + `, { other = null })`)},
 		{"`moved_blocks`", counted(`provider::keyed::moved_blocks("terraform_data.this", local.items[*].name)`)},
 		{"`data.keyed_set`", "data \"keyed_set\" \"this\" {\n items = local.items\n key = \"name\"\n}"},
 		{"`keyed_slots`", "resource \"keyed_slots\" \"this\" {\n" + keys + "}"},
 		{"`keyed_slots`, ordered,", "resource \"keyed_slots\" \"this\" {\n" + keys + "ordered = true\nstep = 10\n}"},
-		{"`keyed_subnets`", "resource \"keyed_subnets\" \"this\" {\n" + keys + "within = [\"2001:db8::/48\"]\nprefix_length = 64\n}"},
+		{
+			"`keyed_subnets`", "resource \"keyed_subnets\" \"this\" {\n" +
+				keys + "within = [\"2001:db8::/48\"]\nprefix_length = 64\n}",
+		},
 		{"`keyed_spread`", "resource \"keyed_spread\" \"this\" {\n" + keys + "targets = [\"a\", \"b\", \"c\"]\n}"},
 		{"`keyed_guard`", "resource \"keyed_guard\" \"this\" {\n" + keys + "}"},
 		{"`keyed_handles`", "resource \"keyed_handles\" \"this\" { values = " + names + " }"},
 		{"`keyed_slots` (keys from a tuple)", "resource \"keyed_slots\" \"this\" { keys = local.items[*].name }"},
 		{"`tolist` (a tuple, no provider)", counted("tolist(local.items[*].name)")},
 	} {
-		all = append(all, comparison{scaled.name + " at 10,000", "itself at 1,000", planOf(10_000, scaled.config), planOf(1000, scaled.config), 12})
+		all = append(all, comparison{scaled.name + " at 10,000", "itself at 1,000",
+			planOf(10_000, scaled.config), planOf(1000, scaled.config), 12})
 	}
 	for _, change := range []struct{ name, before, after string }{
 		{"first plan", "", "local.items"},
 		{"all edited", "local.items", `[for item in local.items : merge(item, { size = item.size + 1 })]`},
-		{"all equal, one deleted", `[for item in local.items : "same"]`, `[for item in slice(local.items, 1, length(local.items)) : "same"]`},
+		{"all equal, one deleted", `[for item in local.items : "same"]`,
+			`[for item in slice(local.items, 1, length(local.items)) : "same"]`},
 	} {
 		at := func(items int) workload {
 			return workload{items: items, config: keyedCount(change.after), applied: keyedCount(change.before)}
@@ -169,8 +191,10 @@ func comparisons() []comparison {
 	withCall := twentyFamilies() + inLocals(`provider::keyed::stable_keys(["a"])`)
 	for i, keys := range []string{"numbers", "names"} {
 		target := []float64{1.15, 1.05}[i]
-		upgraded, baseline := workload{config: twentyFamilies(), upgradeTo: keys}, workload{config: withCall, applied: withCall}
-		all = append(all, comparison{"20 families, after the upgrade to " + keys, "`count`, with one call", upgraded, baseline, target})
+		upgraded := workload{config: twentyFamilies(), upgradeTo: keys}
+		baseline := workload{config: withCall, applied: withCall}
+		all = append(all, comparison{"20 families, after the upgrade to " + keys,
+			"`count`, with one call", upgraded, baseline, target})
 	}
 	all = append(all, comparison{
 		"`fix --no-plan` on 2,000 blocks and module calls", "itself on 200",
@@ -178,7 +202,8 @@ func comparisons() []comparison {
 	})
 	for _, shape := range plantest.Shapes {
 		all = append(all, comparison{
-			fmt.Sprintf("`migrate --plan`, %s, at %s", shape.Name, message.Number(shape.Size)), "itself at " + message.Number(shape.Size/10),
+			fmt.Sprintf("`migrate --plan`, %s, at %s", shape.Name, message.Number(shape.Size)),
+			"itself at " + message.Number(shape.Size/10),
 			workload{items: shape.Size, saved: shape.Make}, workload{items: shape.Size / 10, saved: shape.Make}, 12,
 		})
 	}

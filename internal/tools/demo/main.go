@@ -73,7 +73,8 @@ func showFix(ctx context.Context, bed testbed.Bed, dir string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n$ cat main.tf\n%s\nApplied that, then deleted bob again. %s plans:\n\n", rewritten, filepath.Base(bed.CLI))
+	fmt.Printf("\n$ cat main.tf\n%s\nApplied that, then deleted bob again. %s plans:\n\n",
+		rewritten, filepath.Base(bed.CLI))
 	plan, err := w.PlanDeletion(ctx)
 	if err != nil {
 		return err
@@ -104,7 +105,8 @@ func printOutcomes(plan *tfjson.Plan) error {
 	}
 	lines := []string{"\tcount\tfor_each by index\tkeyed_set"}
 	for _, name := range []string{"alice", "bob", "carol"} {
-		lines = append(lines, strings.Join([]string{name, outcomes["count"][name], outcomes["index"][name], outcomes["keyed"][name]}, "\t"))
+		lines = append(lines,
+			strings.Join([]string{name, outcomes["count"][name], outcomes["index"][name], outcomes["keyed"][name]}, "\t"))
 	}
 	lines = append(lines, fmt.Sprintf("users destroyed\t%d\t%d\t%d\n", lost["count"], lost["index"], lost["keyed"]))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)

@@ -31,7 +31,9 @@ func checkInstalls(ctx context.Context, cli, dir string, r release, key signingK
 		{"installs from a packed mirror, and deletes safely", func() error { return i.fromMirror(ctx, r) }},
 		{"verifies the signature from a registry, and deletes safely", func() error { return i.fromRegistry(ctx, r) }},
 		{"refuses a tampered zip", func() error { return refused(i.fromRegistry(ctx, tampered), "checksum") }},
-		{"refuses a tampered zip with checksums to match", func() error { return refused(i.fromRegistry(ctx, forged), "signature") }},
+		{"refuses a tampered zip with checksums to match", func() error {
+			return refused(i.fromRegistry(ctx, forged), "signature")
+		}},
 	} {
 		if err := check.run(); err != nil {
 			return fmt.Errorf("not true that it %s: %w", check.claim, err)
@@ -110,7 +112,8 @@ func (i installer) install(ctx context.Context, settings string, env []string, p
 		return !strings.HasPrefix(address, "terraform_data.keyed")
 	})
 	if !maps.Equal(got, testbed.Actions{
-		`terraform_data.keyed["alice"]`: testbed.Keep, `terraform_data.keyed["bob"]`: testbed.Destroy, `terraform_data.keyed["carol"]`: testbed.Keep,
+		`terraform_data.keyed["alice"]`: testbed.Keep, `terraform_data.keyed["bob"]`: testbed.Destroy,
+		`terraform_data.keyed["carol"]`: testbed.Keep,
 	}) {
 		return fmt.Errorf("deleting bob plans %v", got)
 	}

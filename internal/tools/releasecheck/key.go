@@ -24,7 +24,8 @@ func newSigningKey(ctx context.Context, home string) (signingKey, error) {
 	if err := os.Mkdir(home, 0o700); err != nil {
 		return k, err
 	}
-	if _, err := k.gpg(ctx, "--passphrase", "", "--quick-generate-key", "Release check", "rsa3072", "sign", "never"); err != nil {
+	if _, err := k.gpg(ctx, "--passphrase", "", "--quick-generate-key",
+		"Release check", "rsa3072", "sign", "never"); err != nil {
 		return k, err
 	}
 	listing, err := k.gpg(ctx, "--with-colons", "--list-keys")

@@ -76,7 +76,8 @@ func adaptSettings(from, to, dist string, everyPlatform bool) error {
 func (r *release) collect(root string) error {
 	var metadata struct{ Version string }
 	var artifacts []struct{ Name, Type string }
-	if err := errors.Join(readJSON(filepath.Join(r.dist, "metadata.json"), &metadata), readJSON(filepath.Join(r.dist, "artifacts.json"), &artifacts)); err != nil {
+	if err := errors.Join(readJSON(filepath.Join(r.dist, "metadata.json"), &metadata),
+		readJSON(filepath.Join(r.dist, "artifacts.json"), &artifacts)); err != nil {
 		return err
 	}
 	r.version = metadata.Version

@@ -60,13 +60,15 @@ func (r release) verify(ctx context.Context, key signingKey) error {
 			Protocols []string `json:"protocol_versions"`
 		}
 	}
-	if json.Unmarshal(r.files[r.name("manifest.json")], &manifest) != nil || manifest.Version != 1 || !slices.Equal(manifest.Metadata.Protocols, []string{"6.0"}) {
+	if json.Unmarshal(r.files[r.name("manifest.json")], &manifest) != nil ||
+		manifest.Version != 1 || !slices.Equal(manifest.Metadata.Protocols, []string{"6.0"}) {
 		return errors.New("the manifest does not declare version 1 and protocol 6.0")
 	}
 	if bytes.HasPrefix(r.files[r.name(signatureSuffix)], []byte("-----")) {
 		return errors.New("the signature is armoured, not binary")
 	}
-	_, err := key.gpg(ctx, "--verify", filepath.Join(r.dist, r.name(signatureSuffix)), filepath.Join(r.dist, r.name(sumsSuffix)))
+	_, err := key.gpg(ctx, "--verify", filepath.Join(r.dist, r.name(signatureSuffix)),
+		filepath.Join(r.dist, r.name(sumsSuffix)))
 	for _, platform := range r.platforms {
 		if fault := r.verifyBinary(ctx, platform); fault != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", platform, fault))
@@ -106,7 +108,8 @@ func (r release) verifyBinary(ctx context.Context, platform string) error {
 	if err := os.WriteFile(path, binary, 0o700); err != nil {
 		return err
 	}
-	if out, err := exec.CommandContext(ctx, path, "--version").Output(); err != nil || !strings.HasSuffix(string(out), " "+r.version+"\n") {
+	if out, err := exec.CommandContext(ctx, path, "--version").Output(); err != nil ||
+		!strings.HasSuffix(string(out), " "+r.version+"\n") {
 		return errors.Join(fmt.Errorf("--version prints %q", out), err)
 	}
 	return nil

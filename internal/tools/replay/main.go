@@ -14,7 +14,8 @@ import (
 )
 
 func main() {
-	if err := tf6server.Serve("registry.terraform.io/keyedtf/keyed", func() tfprotov6.ProviderServer { return server{} }); err != nil {
+	newServer := func() tfprotov6.ProviderServer { return server{} }
+	if err := tf6server.Serve("registry.terraform.io/keyedtf/keyed", newServer); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -25,9 +26,13 @@ type server struct{ tfprotov6.ProviderServer }
 func functions() map[string]*tfprotov6.Function {
 	returning := func(result tftypes.Type) *tfprotov6.Function {
 		return &tfprotov6.Function{
-			Parameters:        []*tfprotov6.FunctionParameter{{Name: "items", Type: tftypes.DynamicPseudoType, AllowUnknownValues: true}},
-			VariadicParameter: &tfprotov6.FunctionParameter{Name: "spec", Type: tftypes.DynamicPseudoType, AllowUnknownValues: true},
-			Return:            &tfprotov6.FunctionReturn{Type: result},
+			Parameters: []*tfprotov6.FunctionParameter{
+				{Name: "items", Type: tftypes.DynamicPseudoType, AllowUnknownValues: true},
+			},
+			VariadicParameter: &tfprotov6.FunctionParameter{
+				Name: "spec", Type: tftypes.DynamicPseudoType, AllowUnknownValues: true,
+			},
+			Return: &tfprotov6.FunctionReturn{Type: result},
 		}
 	}
 	return map[string]*tfprotov6.Function{
@@ -36,7 +41,9 @@ func functions() map[string]*tfprotov6.Function {
 	}
 }
 
-func (server) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaRequest) (*tfprotov6.GetProviderSchemaResponse, error) {
+func (server) GetProviderSchema(
+	context.Context, *tfprotov6.GetProviderSchemaRequest,
+) (*tfprotov6.GetProviderSchemaResponse, error) {
 	return &tfprotov6.GetProviderSchemaResponse{
 		ServerCapabilities: &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true},
 		Provider:           &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{}},
@@ -44,17 +51,23 @@ func (server) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaReq
 	}, nil
 }
 
-func (server) GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
+func (server) GetResourceIdentitySchemas(
+	context.Context, *tfprotov6.GetResourceIdentitySchemasRequest,
+) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
 	return &tfprotov6.GetResourceIdentitySchemasResponse{}, nil
 }
 
 // OpenTofu validates and configures a provider, and lists its functions, before it calls one.
 
-func (server) ValidateProviderConfig(context.Context, *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
+func (server) ValidateProviderConfig(
+	context.Context, *tfprotov6.ValidateProviderConfigRequest,
+) (*tfprotov6.ValidateProviderConfigResponse, error) {
 	return &tfprotov6.ValidateProviderConfigResponse{}, nil
 }
 
-func (server) ConfigureProvider(context.Context, *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+func (server) ConfigureProvider(
+	context.Context, *tfprotov6.ConfigureProviderRequest,
+) (*tfprotov6.ConfigureProviderResponse, error) {
 	return &tfprotov6.ConfigureProviderResponse{}, nil
 }
 
@@ -62,7 +75,9 @@ func (server) GetFunctions(context.Context, *tfprotov6.GetFunctionsRequest) (*tf
 	return &tfprotov6.GetFunctionsResponse{Functions: functions()}, nil
 }
 
-func (server) CallFunction(_ context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+func (server) CallFunction(
+	_ context.Context, req *tfprotov6.CallFunctionRequest,
+) (*tfprotov6.CallFunctionResponse, error) {
 	answer, err := os.ReadFile(req.Name + ".msgpack")
 	return &tfprotov6.CallFunctionResponse{Result: &tfprotov6.DynamicValue{MsgPack: answer}}, err
 }
