@@ -145,6 +145,8 @@ type State struct {
 		Instances          []struct {
 			Key        json.RawMessage `json:"index_key"`
 			Attributes struct{ ID string }
+			// IsCreatedFirst is create_before_destroy, which spreads to what a block depends on.
+			IsCreatedFirst bool `json:"create_before_destroy"`
 		}
 	}
 }

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,8 +86,14 @@ func TestAccFixAddsNoDependency(t *testing.T) {
 	w.Apply()
 	run(t, w, 0, "fix", "--keys=numbers")
 	wantHarmlessUpgrade(t, w)
-	if state := w.Read("terraform.tfstate"); strings.Count(state, "create_before_destroy") != 3 {
-		t.Errorf("only the two servers and their keyed_count should be created first:\n%s", state)
+	var createdFirst []string
+	for _, r := range w.State().Resources {
+		if r.Type == "terraform_data" && r.Instances[0].IsCreatedFirst {
+			createdFirst = append(createdFirst, r.Name)
+		}
+	}
+	if !slices.Equal(createdFirst, []string{"server"}) {
+		t.Errorf("only the servers should be created first, not %v", createdFirst)
 	}
 	w.Vars(`token = "hunter2"`).Plan()
 }
@@ -102,7 +109,7 @@ func TestAccOutputsSurviveARefreshAndATarget(t *testing.T) {
 	}
 	w.Apply()
 	w.Must("state rm", `terraform_data.password["1"]`)
-	w.Apply("-refresh-only")
+	w.Must("plan", "-refresh-only") // Terraform 1.8 cannot apply a refresh that changes only outputs.
 	w.Apply(`-target=terraform_data.password["0"]`)
 }
 
