@@ -1,0 +1,78 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// ReorderedIdentity finds a member whose objects are told apart by the counted items in
+// another order, as by sort(var.names)[count.index], and returns it with that lookup. Keys
+// that follow the counted list would replace objects that count keeps. It is nil if there is none.
+func (f *Family) ReorderedIdentity() (*Member, Expression) {
+	if f.List == nil || f.IsMap() {
+		return nil, nil
+	}
+	m := f.Module
+	for _, member := range f.Members {
+		own, other := decides, decides
+		var reordered Expression
+		for _, site := range m.Sites(member.Body) {
+			if site.Kind == ToInstance && site.Name == "each.value" {
+				own = max(own, m.roleReached(site, 0))
+			}
+		}
+		for _, l := range member.Lookups {
+			list, _ := unpadded(l.Collection)
+			switch c, reached := (Column{List: list, Lookups: []Lookup{l}}), m.roleReached(l.Site, l.Level+1); {
+			case f.isReordered(c, l):
+				if reached > other {
+					other, reordered = reached, l.Expression
+				}
+			case f.drives(c) || f.isParallel(c):
+				own = max(own, reached)
+			}
+		}
+		// An object that its own item replaces is one that count could not keep either.
+		if own < replaces && other > max(own, describes) && (own < stored || other >= replaces) {
+			return member, reordered
+		}
+	}
+	return nil, nil
+}
+
+// isReordered reports whether a lookup may give an instance what belongs to another item.
+func (f *Family) isReordered(c Column, l Lookup) bool {
+	if !f.drives(c) {
+		return f.sharesInputWith(c) && !l.hasModulo() && f.Module.originOf(c.List, nil)&fromResource == 0
+	}
+	// A map is in the order of its keys, whatever list it was made from.
+	return l.isShifted() || f.Module.Search().isMapOrder(c.List) != f.Module.Search().isMapOrder(f.List)
+}
+
+// isMapOrder reports whether a list is the keys or values of a map, or is made from them entry by entry.
+func (s Search) isMapOrder(e Expression) bool {
+	return s.MayBe(e, func(e Expression) bool {
+		e = s.underlying(e)
+		return IsCallTo(e, "keys", "values") || slices.ContainsFunc(s.orderedBy(e), s.isMapOrder)
+	})
+}
+
+// isShifted reports whether something is added to the index or taken from it.
+func (l Lookup) isShifted() bool {
+	return slices.ContainsFunc(l.Site.Parents[:l.Level], func(parent hclsyntax.Node) bool {
+		operation, ok := parent.(*hclsyntax.BinaryOpExpr)
+		return ok && (operation.Op == hclsyntax.OpAdd || operation.Op == hclsyntax.OpSubtract)
+	})
+}
+
+// roleReached returns the most telling role that a reference has in its block, or that the
+// expression so many levels around it has.
+func (m *Module) roleReached(site Site, level int) (reached role) {
+	f := m.follower()
+	f.from(m.SitesIn(site.SrcRange)[0], level, cargo{flow: flow{role: names}})
+	for _, fl := range *f.flows {
+		reached = max(reached, fl.role)
+	}
+	return reached
+}
