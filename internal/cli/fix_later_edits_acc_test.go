@@ -26,6 +26,10 @@ var laterEdits = map[string]laterEdit{
 		`sizes = ["medium", "large"]`: "update sized['0']",
 		`apps = [{ id = "a", display_name = "New" }, { id = "b", display_name = "B" }]`: "update app['a']",
 	}},
+	"split-text": {says: "only a piece of each item's text names an object", edits: map[string]string{
+		`disks = ["a:9", "b:2", "c:3"]`: "update disk['0']",
+		`disks = ["a:1", "c:3"]`:        "destroy disk['1']",
+	}},
 	"pool": {says: "it picks from a pool", edits: map[string]string{
 		`hosts = ["b", "c"]`: "destroy disk['0'] destroy host['0']",
 	}},

@@ -28,6 +28,8 @@ type flow struct {
 	conditional bool
 	// lossy is set if the argument need not show all of it.
 	lossy bool
+	// isSplit is set if its text is taken apart on the way, as by split or regex.
+	isSplit bool
 	// picksFrom is the collection that it is used as an index or key of, if any.
 	picksFrom Expression
 	// perInstance is set if the block's for_each, or its each.key, chose the value.
@@ -160,7 +162,7 @@ func (f follower) from(site Site, level int, c cargo) {
 		inner = site.Parents[level-1].(Expression)
 	}
 	v := visit{inner, fmt.Sprintf("%q %q %p %d %t", c.part, c.within, c.block, c.role,
-		[]bool{c.masked, c.optional, c.conditional, c.lossy, c.picksFrom != nil,
+		[]bool{c.masked, c.optional, c.conditional, c.lossy, c.isSplit, c.picksFrom != nil,
 			c.perInstance, c.computed, c.shifted, c.isText, c.isSet})}
 	if f.seen[v] || f.stops != nil && f.stops(c, inner, nil) {
 		return

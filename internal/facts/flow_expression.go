@@ -120,6 +120,7 @@ func throughCall(call *hclsyntax.FunctionCallExpr, operand Expression, c cargo) 
 	if call.ExpandFinal && place == len(call.Args)-1 && holdsIt {
 		c.within = c.within[1:]
 	}
+	c.isSplit = c.isSplit || IsCallTo(call, "split", "regex", "regexall")
 	switch name := call.Name; {
 	case name == "try" || name == "coalesce" || name == "lookup":
 		c.optional, c.conditional = c.optional || place < len(call.Args)-1, c.conditional || place > 0

@@ -36,8 +36,15 @@ func (id Identity) IsName() bool {
 		return false
 	}
 	p := id.Items[0].Parts[0]
-	return !p.IsSecret && !p.IsOptional &&
+	return !p.IsSecret && !p.IsOptional && id.IsWhole() &&
 		(p.role == names || len(p.Path) == 0 || nameAttribute.MatchString(p.Path[len(p.Path)-1]))
+}
+
+// IsWhole reports whether no part is a text such as "name:size", of which only a piece is identity.
+func (id Identity) IsWhole() bool {
+	return !slices.ContainsFunc(id.Items, func(c Column) bool {
+		return slices.ContainsFunc(c.Parts, func(p Part) bool { return p.role >= attaches && !p.identifiesWhole })
+	})
 }
 
 // HasSecrets reports whether the items are named by something that plans mask.
@@ -57,7 +64,7 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 	case f.IsMap():
 		keys := Column{
 			List: f.List, Name: f.Module.Bare(f.List), IsRequired: true,
-			Parts: []Part{{role: names, IsSecret: f.Module.isUnmasked(f.List)}},
+			Parts: []Part{{role: names, identifiesWhole: true, IsSecret: f.Module.isUnmasked(f.List)}},
 		}
 		return Identity{Items: []Column{keys}, IsMasked: f.Module.isUnmasked(f.List)}, parallel
 	}
@@ -143,7 +150,8 @@ func (f *Family) chosenIdentity(counted []Column, hints Hints) Identity {
 	for _, path := range hints.Key {
 		i := slices.IndexFunc(seen, func(p Part) bool { return slices.Equal(p.Path, path) })
 		isSecret := i >= 0 && seen[i].IsSecret && !seen[i].isShown || i < 0 && f.Module.isUnmasked(c.List)
-		c.Parts, id.IsMasked = append(c.Parts, Part{Path: path, IsSecret: isSecret, role: names}), id.IsMasked || isSecret
+		c.Parts = append(c.Parts, Part{Path: path, IsSecret: isSecret, role: names, identifiesWhole: true})
+		id.IsMasked = id.IsMasked || isSecret
 	}
 	id.Items = []Column{c}
 	return id

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -217,6 +218,12 @@ func (s Search) inputsOf(e Expression) (inputs []string) {
 		}
 		if definition := s.localIn(site.ScopeTraversalExpr); s.Once(definition) {
 			inputs = append(inputs, s.inputsOf(definition)...)
+		}
+		// A block's instances are made from what it repeats over.
+		if b := s.Target(site.Ref); site.Kind == ToBlock && b != nil {
+			if repeat := cmp.Or(b.Argument("for_each"), b.Argument("count")); s.Once(repeat) {
+				inputs = append(inputs, s.inputsOf(repeat)...)
+			}
 		}
 	}
 	return inputs

@@ -26,6 +26,8 @@ type Part struct {
 	isShown, isCertain bool
 	// isHidden is set if the code keeps it out of the state somewhere.
 	isHidden bool
+	// identifiesWhole is set if all of it tells objects apart, and not just a piece of its text.
+	identifiesWhole bool
 	// selects is set if it is used as an index or a key.
 	selects bool
 }
@@ -79,6 +81,7 @@ func (f *Family) partsOf(c Column, hints Hints, anywhere bool) (parts []Part) {
 			member, whole := m.MemberFor(fl.block), fl.role >= describes && !fl.lossy
 			certain := !fl.conditional && f.has(fl.block) && member.IsAlwaysOn()
 			p.role, p.selects = max(p.role, fl.role), p.selects || fl.picksFrom != nil
+			p.identifiesWhole = p.identifiesWhole || fl.role >= attaches && (!fl.isSplit || !fl.lossy)
 			p.isShown = p.isShown || whole && !masked && fl.role >= attaches
 			p.isCertain = p.isCertain || whole && certain
 			p.IsOptional = p.IsOptional && (fl.optional || !certain && !m.declares(c.List, p.Path))

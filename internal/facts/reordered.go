@@ -10,7 +10,7 @@ import (
 // another order, as by sort(var.names)[count.index], and returns it with that lookup. Keys
 // that follow the counted list would replace objects that count keeps. It is nil if there is none.
 func (f *Family) ReorderedIdentity() (*Member, Expression) {
-	if f.List == nil || f.IsMap() {
+	if f.isArithmetic() || f.IsMap() {
 		return nil, nil
 	}
 	m := f.Module
@@ -44,10 +44,12 @@ func (f *Family) ReorderedIdentity() (*Member, Expression) {
 // isReordered reports whether a lookup may give an instance what belongs to another item.
 func (f *Family) isReordered(c Column, l Lookup) bool {
 	if !f.drives(c) {
-		return f.sharesInputWith(c) && !l.hasModulo() && f.Module.originOf(c.List, nil)&fromResource == 0
+		return f.sharesInputWith(c) && !l.hasModulo()
 	}
 	// A map is in the order of its keys, whatever list it was made from.
-	return l.isShifted() || f.Module.Search().isMapOrder(c.List) != f.Module.Search().isMapOrder(f.List)
+	return l.isShifted() || !slices.ContainsFunc(f.counted(), func(list Expression) bool {
+		return f.Module.Search().isMapOrder(list) == f.Module.Search().isMapOrder(c.List)
+	})
 }
 
 // isMapOrder reports whether a list is the keys or values of a map, or is made from them entry by entry.

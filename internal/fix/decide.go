@@ -109,6 +109,8 @@ func whyNotByItself(d decision.Decision) string {
 		return ""
 	case slices.ContainsFunc(r.Items, facts.Column.HasSecrets):
 		return "what names its items may be secret, and a key would show it"
+	case !r.IsAnonymous && !r.IsWhole():
+		return "only a piece of each item's text names an object, so an edit to the rest would look like a new item"
 	case r.IsAnonymous || paths == nil:
 		return "nothing in its items names an object, so any edit would look like a new item. To choose a key anyway, pass " +
 			flag + "PATH"

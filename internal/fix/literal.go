@@ -18,7 +18,7 @@ import (
 func (f Fix) literalNaming(d decision.Decision, s survey) (naming decision.Naming, ok bool) {
 	r := d.Reading
 	// With one member, whatever is part of the identity would replace the object anyway.
-	isKey := r.IsName() || d.Hints.Key != nil || len(d.Members) == 1 && !r.IsAnonymous
+	isKey := r.IsName() || d.Hints.Key != nil || len(d.Members) == 1 && !r.IsAnonymous && r.IsWhole()
 	if f.Keys == decision.Numbers || d.IsConverted() || s.obstacles.ToNames[d.ID()] != "" ||
 		!isKey || len(r.Items) != 1 || r.Items[0].List != d.List || r.HasCompanions || r.HasSecrets() || d.HasLabels() {
 		return naming, false
