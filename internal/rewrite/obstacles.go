@@ -144,7 +144,8 @@ func ownObstacle(f *facts.Family) string {
 		return fleetObstacle(f)
 	}
 	if member, lookup := f.ReorderedIdentity(); member != nil {
-		return fmt.Sprintf("the objects of %s are told apart by %s, which may not follow the order of the list that it counts. "+
+		return fmt.Sprintf("the objects of %s are told apart by %s, "+
+			"which may not follow the order of the list that it counts. "+
 			"Put the items in one list in the order that is read, count over that, and read it at just the index",
 			member.Address, f.Module.Bare(lookup))
 	}
