@@ -29,6 +29,9 @@ type Family struct {
 	Widest []*Member
 	// IsFleet is set if the instances are alike, and stand for no items.
 	IsFleet bool
+	// PicksUnseen is set if the items are read in no lookup, but this block may pick them some
+	// other way, as with slice, or by giving a template the list and the index.
+	PicksUnseen *Member
 	// Numbering is set if the family has numbers already. NamingCalls is set if it has names
 	// from this provider's functions, and has those calls by the name of their local.
 	Numbering   *Numbering

@@ -41,6 +41,10 @@ func TestFamilies(t *testing.T) {
 		named: count = var.subnet_count; name = element(var.subnets, count.index)
 		map: count = length(keys(var.e))
 		irregular: for_each = { for i, x in var.list : "${i}-${x.name}" => x }
+		sliced: count = length(var.f); names = slice(var.f, count.index, count.index + 1)
+		filtered: count = length(var.g); names = [for i, x in var.g : x if i == count.index]
+		no_entries: count = length(var.h); rank = count.index; of = length(var.h); peers = var.other
+		no_position: count = length(var.i); name = "node-${count.index}"; peers = var.i
 		no_switch: count = var.on ? 1 : 0; name = var.a[count.index]
 		no_pool: count = var.servers; zone = var.zones[count.index % 3]; net = element(var.nets, count.index)
 		no_label: count = length(var.seats); name = "seat-${count.index}"
@@ -69,7 +73,7 @@ func TestFamilies(t *testing.T) {
 	if diff := cmp.Diff([]string{
 		"var.list: counted", "var.a: a a_product a_narrow? a_follower", "var.a: a_apart", "var.b: b b_tried? b_negated?",
 		"tolist(var.c): c=items c_follower", "var.d: d=items d_set d_values=items",
-		": given", ": named", "var.e: map (map)", ": irregular",
+		": given", ": named", "var.e: map (map)", "var.f: sliced", "var.g: filtered", ": irregular",
 	}, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}

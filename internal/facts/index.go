@@ -36,14 +36,33 @@ func (m *Module) UseOf(site Site) Use {
 	if _, ok := LookupAround(site); ok {
 		return AsLookup
 	}
-	names := namesAround(site)
-	consumer, operand, packed := m.consumerOf(site)
-	series := m.seriesOf(consumer, operand)
-	if slices.ContainsFunc(names, orderName.MatchString) || packed ||
-		m.packedRanges()[series] || series == "" && !isNamedValue(consumer, names) {
-		return AsPosition
+	if m.looksLikeLabel(site) && !m.isPacked(site) {
+		return AsLabel
 	}
-	return AsLabel
+	return AsPosition
+}
+
+// looksLikeLabel reports whether an index goes into a name or an IP address. Unlike UseOf,
+// it does not need the module's families, so it can help to find them.
+func (m *Module) looksLikeLabel(site Site) bool {
+	names := namesAround(site)
+	consumer, operand := consumerOf(site)
+	return !slices.ContainsFunc(names, orderName.MatchString) &&
+		(m.seriesOf(consumer, operand) != "" || isNamedValue(consumer, names))
+}
+
+// isPacked reports whether the numbers made from an index depend on a list's length, as in
+// count.index + length(var.public), or share a series with numbers that do.
+func (m *Module) isPacked(site Site) bool {
+	consumer, operand := consumerOf(site)
+	for _, parent := range site.Parents[:slices.Index(site.Parents, consumer)] {
+		if sum, ok := parent.(*hclsyntax.BinaryOpExpr); ok && (m.isSize(sum.LHS) || m.isSize(sum.RHS)) {
+			return true
+		}
+	}
+	// The ranges of a network may be as wide as its number of subnets allows.
+	arguments, _ := config.CallTo(consumer, "cidrsubnet")
+	return len(arguments) > 1 && m.Search().hasLength(arguments[1]) || m.packedRanges()[m.seriesOf(consumer, operand)]
 }
 
 // isNamedValue reports whether the number is the whole value of an attribute such as
@@ -76,32 +95,27 @@ func namesAround(site Site) (names []string) {
 
 // consumerOf goes outwards from an index through +, - and *, which keep different
 // indexes different, and through defaults. It returns the node that uses the result, and the result itself.
-// packed is set if the arithmetic includes a list's length, as in count.index +
-// length(var.public): such numbers start where another list's end.
-func (m *Module) consumerOf(site Site) (consumer, operand hclsyntax.Node, packed bool) {
+func consumerOf(site Site) (consumer, operand hclsyntax.Node) {
 	operand = site.ScopeTraversalExpr
 	for _, consumer = range site.Parents {
 		switch p := consumer.(type) {
 		case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
 		case *hclsyntax.BinaryOpExpr:
 			if p.Op != hclsyntax.OpAdd && p.Op != hclsyntax.OpSubtract && p.Op != hclsyntax.OpMultiply {
-				return consumer, operand, packed
+				return consumer, operand
 			}
-			packed = packed || m.isSize(p.LHS) || m.isSize(p.RHS)
 		case *hclsyntax.ConditionalExpr:
 			if hclsyntax.Node(p.Condition) == operand {
-				return consumer, operand, packed
+				return consumer, operand
 			}
 		default:
 			if !IsCallTo(consumer, "tostring", "tonumber", "try", "coalesce", "lookup") {
-				// The ranges of a network may be as wide as its number of subnets allows.
-				arguments, _ := config.CallTo(consumer, "cidrsubnet")
-				return consumer, operand, packed || len(arguments) > 1 && m.Search().hasLength(arguments[1])
+				return consumer, operand
 			}
 		}
 		operand = consumer
 	}
-	return nil, operand, packed
+	return nil, operand
 }
 
 // isSize reports whether a list's length, or some family's count, goes into a number.

@@ -36,7 +36,13 @@ func (f *Family) withDistinctItems() (families []*Family) {
 		if some(func(member *Member) bool { return len(member.Lookups) > 0 || len(member.Indexes) == 0 }) {
 			return f.split()
 		}
-		return nil
+		if i := slices.IndexFunc(f.Members, f.hasListAndPosition); i >= 0 {
+			families = f.split()
+			for _, family := range families {
+				family.PicksUnseen = f.Members[i]
+			}
+		}
+		return families
 	}
 	// The count may be a variable of its own, as it must be for a list of unknown IDs.
 	list := f.listStoodFor()
@@ -53,6 +59,18 @@ func (f *Family) withDistinctItems() (families []*Family) {
 		return nil // It depends on the loops around it.
 	}
 	return append(families, without.withDistinctItems()...)
+}
+
+// hasListAndPosition reports whether a member has what it takes to pick its item with no
+// lookup: the entries of a counted list, and its position as more than a label.
+func (f *Family) hasListAndPosition(member *Member) bool {
+	m := f.Module
+	isWholeList := func(s Site) bool {
+		return !IsCallTo(s.Parent(0), "length") && !member.Repeat.SrcRange.Overlaps(s.SrcRange) &&
+			f.drives(Column{List: s.ScopeTraversalExpr})
+	}
+	return slices.ContainsFunc(member.Indexes, func(s Site) bool { return !m.looksLikeLabel(s) }) &&
+		slices.ContainsFunc(m.Sites(member.Body), isWholeList)
 }
 
 // listStoodFor returns the list that must have an entry for each instance, and of several,

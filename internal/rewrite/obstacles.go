@@ -143,6 +143,10 @@ func ownObstacle(f *facts.Family) string {
 	if f.IsFleet {
 		return fleetObstacle(f)
 	}
+	if f.PicksUnseen != nil {
+		return f.PicksUnseen.Address + " takes the whole list and its index, so the source does not show which item is " +
+			"its own. Give it the item itself, as LIST[count.index], and run fix again"
+	}
 	if member, lookup := f.ReorderedIdentity(); member != nil {
 		return fmt.Sprintf("the objects of %s are told apart by %s, "+
 			"which may not follow the order of the list that it counts. "+
