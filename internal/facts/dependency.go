@@ -2,6 +2,7 @@ package facts
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -11,12 +12,8 @@ import (
 
 // directDependencies returns the blocks and variables that a node refers to, itself or
 // through locals.
-func (m *Module) directDependencies(node hclsyntax.Node) (all []*config.Block) {
-	m.dependencies(node, false)(func(b *config.Block) bool {
-		all = append(all, b)
-		return true
-	})
-	return all
+func (m *Module) directDependencies(node hclsyntax.Node) []*config.Block {
+	return slices.Collect(m.dependencies(node, false))
 }
 
 func (m *Module) dependencies(node hclsyntax.Node, throughBlocks bool) iter.Seq[*config.Block] {

@@ -52,8 +52,8 @@ func (f *Family) Address(member *Member) string {
 	return member.Address
 }
 
-// has reports whether a block, which may be nil, is a member.
-func (f *Family) has(b *config.Block) bool {
+// Has reports whether a block, which may be nil, is a member.
+func (f *Family) Has(b *config.Block) bool {
 	return b != nil && slices.ContainsFunc(f.Members, func(member *Member) bool { return member.Block == b })
 }
 
@@ -83,7 +83,7 @@ func (m *Member) IsIndex(r Ref) bool {
 }
 
 // Follows reports whether the member repeats over another member's instances.
-func (m *Member) Follows() bool { return m.Leader != m.Block && m.Family.has(m.Leader) }
+func (m *Member) Follows() bool { return m.Leader != m.Block && m.Family.Has(m.Leader) }
 
 func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 	var all []*Family

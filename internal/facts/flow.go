@@ -36,6 +36,15 @@ type flow struct {
 	perInstance bool
 }
 
+// highestRole returns the most telling role among some flows.
+func highestRole(flows []flow) role {
+	highest := decides
+	for _, fl := range flows {
+		highest = max(highest, fl.role)
+	}
+	return highest
+}
+
 // A cargo is a value on its way.
 type cargo struct {
 	flow

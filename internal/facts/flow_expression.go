@@ -17,8 +17,7 @@ func (f follower) through(e, operand Expression, c cargo) (cargo, bool) {
 	if collection, index, isLookup := splitAnyLookup(e); isLookup && operand == index {
 		return f.pick(e, collection, c)
 	} else if isLookup && operand == collection {
-		c.perInstance = c.perInstance ||
-			slices.ContainsFunc(f.Sites(index), func(s Site) bool { return s.Kind == ToInstance })
+		c.perInstance = c.perInstance || f.hasIndex(index)
 		c, ok := c.take(stepFor(index))
 		c.optional = c.optional || hasDefault(e) && len(c.within) == 0
 		return c, ok

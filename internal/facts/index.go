@@ -101,7 +101,7 @@ func consumerOf(site Site) (consumer, operand hclsyntax.Node) {
 		switch p := consumer.(type) {
 		case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
 		case *hclsyntax.BinaryOpExpr:
-			if p.Op != hclsyntax.OpAdd && p.Op != hclsyntax.OpSubtract && p.Op != hclsyntax.OpMultiply {
+			if !isOperation(p, hclsyntax.OpAdd, hclsyntax.OpSubtract, hclsyntax.OpMultiply) {
 				return consumer, operand
 			}
 		case *hclsyntax.ConditionalExpr:

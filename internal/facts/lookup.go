@@ -23,10 +23,14 @@ func (l Lookup) IsPlain() bool { return Unwrap(l.Index) == Expression(l.Site.Sco
 // Wraps reports whether it starts over at the end of a list that is too short.
 func (l Lookup) Wraps() bool { return IsCallTo(l.Expression, "element") || l.hasModulo() }
 
-func (l Lookup) hasModulo() bool {
+func (l Lookup) hasModulo() bool { return l.indexHas(hclsyntax.OpModulo) }
+
+// isShifted reports whether something is added to the index or taken from it.
+func (l Lookup) isShifted() bool { return l.indexHas(hclsyntax.OpAdd, hclsyntax.OpSubtract) }
+
+func (l Lookup) indexHas(operations ...*hclsyntax.Operation) bool {
 	return slices.ContainsFunc(l.Site.Parents[:l.Level], func(parent hclsyntax.Node) bool {
-		operation, ok := parent.(*hclsyntax.BinaryOpExpr)
-		return ok && operation.Op == hclsyntax.OpModulo
+		return isOperation(parent, operations...)
 	})
 }
 

@@ -50,11 +50,14 @@ func Of(source *config.Module) *Module {
 	m.packedRanges, m.references = sync.OnceValue(m.findPackedRanges), sync.OnceValue(m.findReferences)
 	m.sizes, m.unknownOutputs = sync.OnceValue(m.findSizes), sync.OnceValue(m.findUnknownOutputs)
 	m.keyedCounts = sync.OnceValue(func() []*config.Block {
-		return slices.DeleteFunc(slices.Clone(m.Blocks), func(b *config.Block) bool {
-			return !strings.HasPrefix(b.Address, "keyed_count.")
-		})
+		return slices.DeleteFunc(slices.Clone(m.Blocks), func(b *config.Block) bool { return !isKeyedCount(b) })
 	})
 	return m
+}
+
+// isKeyedCount reports whether a block, which may be nil, is a keyed_count.
+func isKeyedCount(b *config.Block) bool {
+	return b != nil && strings.HasPrefix(b.Address, "keyed_count.")
 }
 
 // OfCaller is Of, but knows the modules that it calls, from a tree whose root is the same folder.

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -59,7 +58,7 @@ func (s Search) orderOf(e Expression) (lists []string) {
 		for _, source := range s.orderedBy(e) {
 			lists = append(lists, s.orderOf(source)...)
 		}
-		if b := s.Target(RefIn(e)); b != nil && strings.HasPrefix(b.Address, "keyed_count.") {
+		if b := s.Target(RefIn(e)); isKeyedCount(b) {
 			lists = append(lists, b.Address)
 		}
 		return false
@@ -77,9 +76,10 @@ func (s Search) orderedBy(e Expression) []Expression {
 			return nil
 		}
 		// A loop over numbers has the order of the lists that it reads.
-		if read := s.listsReadBy(t, func(l Lookup) bool { return l.Site.Loop() == t }); IsCallTo(t.CollExpr,
-			"range") && read != nil {
-			return read
+		if IsCallTo(t.CollExpr, "range") {
+			if read := s.listsReadBy(t, func(l Lookup) bool { return l.Site.Loop() == t }); read != nil {
+				return read
+			}
 		}
 		return []Expression{t.CollExpr}
 	case *hclsyntax.FunctionCallExpr:
@@ -99,7 +99,7 @@ func (s Search) orderedBy(e Expression) []Expression {
 	if definition := s.localIn(e); s.Once(definition) {
 		return []Expression{definition}
 	}
-	if b := s.Target(RefIn(e)); b != nil && strings.HasPrefix(b.Address, "keyed_count.") && s.Once(b.Argument("items")) {
+	if b := s.Target(RefIn(e)); isKeyedCount(b) && s.Once(b.Argument("items")) {
 		return []Expression{b.Argument("items")}
 	}
 	if b := s.BlockIn(e); b != nil && s.Once(b.Argument("for_each")) {

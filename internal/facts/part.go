@@ -62,7 +62,7 @@ func (f *Family) partsOf(c Column, hints Hints, anywhere bool) (parts []Part) {
 	m := f.Module
 	flows := m.flowsFrom(c)
 	for _, first := range flows {
-		counts := func(fl flow) bool { return anywhere || f.has(fl.block) }
+		counts := func(fl flow) bool { return anywhere || f.Has(fl.block) }
 		if !counts(first) || slices.ContainsFunc(parts, func(p Part) bool { return slices.Equal(p.Path, first.part) }) {
 			continue
 		}
@@ -79,7 +79,7 @@ func (f *Family) partsOf(c Column, hints Hints, anywhere bool) (parts []Part) {
 				continue
 			}
 			member, whole := m.MemberFor(fl.block), fl.role >= describes && !fl.lossy
-			certain := !fl.conditional && f.has(fl.block) && member.IsAlwaysOn()
+			certain := !fl.conditional && f.Has(fl.block) && member.IsAlwaysOn()
 			p.role, p.selects = max(p.role, fl.role), p.selects || fl.picksFrom != nil
 			p.identifiesWhole = p.identifiesWhole || fl.role >= attaches && (!fl.isSplit || !fl.lossy)
 			p.isShown = p.isShown || whole && !masked && fl.role >= attaches

@@ -40,7 +40,7 @@ func (m *Module) PositionUses(known func(Expression) bool) (uses []PositionUse) 
 	}
 	for _, file := range m.Files {
 		for _, site := range m.Sites(file.Body) {
-			if b := m.Target(site.Ref); b != nil && strings.HasPrefix(b.Address, "keyed_count.") {
+			if b := m.Target(site.Ref); isKeyedCount(b) {
 				steps := stepsIn(site.Steps)
 				if at := slices.Index(steps, "positions"); at >= 0 {
 					follow(site, cargo{within: append(steps[:at+1], anyElement)}, m.checkedBy(b), m.isInItemsOf(b))

@@ -1,10 +1,6 @@
 package facts
 
-import (
-	"slices"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-)
+import "slices"
 
 // ReorderedIdentity finds a member whose objects are told apart by the counted items in
 // another order, as by sort(var.names)[count.index], and returns it with that lookup. Keys
@@ -60,21 +56,10 @@ func (s Search) isMapOrder(e Expression) bool {
 	})
 }
 
-// isShifted reports whether something is added to the index or taken from it.
-func (l Lookup) isShifted() bool {
-	return slices.ContainsFunc(l.Site.Parents[:l.Level], func(parent hclsyntax.Node) bool {
-		operation, ok := parent.(*hclsyntax.BinaryOpExpr)
-		return ok && (operation.Op == hclsyntax.OpAdd || operation.Op == hclsyntax.OpSubtract)
-	})
-}
-
 // roleReached returns the most telling role that a reference has in its block, or that the
 // expression so many levels around it has.
-func (m *Module) roleReached(site Site, level int) (reached role) {
+func (m *Module) roleReached(site Site, level int) role {
 	f := m.follower()
 	f.from(m.SitesIn(site.SrcRange)[0], level, cargo{flow: flow{role: names}})
-	for _, fl := range *f.flows {
-		reached = max(reached, fl.role)
-	}
-	return reached
+	return highestRole(*f.flows)
 }

@@ -140,15 +140,20 @@ func (s Search) indexKeyed(e Expression) *IndexKeyed {
 		}
 	}
 	if arguments, ok := config.CallTo(e, "toset"); ok {
-		if loop, ok := Unwrap(arguments[0]).(*hclsyntax.ForExpr); ok && s.keyedByPosition(loop, loop.ValExpr) != nil {
-			return &IndexKeyed{List: s.keyedByPosition(loop, loop.ValExpr), IsSet: true}
+		if loop, ok := Unwrap(arguments[0]).(*hclsyntax.ForExpr); ok {
+			if list := s.keyedByPosition(loop, loop.ValExpr); list != nil {
+				return &IndexKeyed{List: list, IsSet: true}
+			}
 		}
 	}
 	loop, ok := e.(*hclsyntax.ForExpr)
-	if !ok || loop.KeyExpr == nil || loop.Group || s.keyedByPosition(loop, loop.KeyExpr) == nil {
+	if !ok || loop.KeyExpr == nil || loop.Group {
 		return nil
 	}
 	list := s.keyedByPosition(loop, loop.KeyExpr)
+	if list == nil {
+		return nil
+	}
 	if list == loop.CollExpr {
 		return &IndexKeyed{List: list, HoldsItems: IsNamed(loop.ValVar)(Unwrap(loop.ValExpr))}
 	}

@@ -61,7 +61,7 @@ func (f *Family) allDependOn(e Expression, counts func(*config.Block) bool) bool
 
 func (f *Family) findWidest() (widest []*Member) {
 	for _, member := range f.Members {
-		if !f.has(member.Leader) && !slices.ContainsFunc(widest, member.implies) {
+		if !f.Has(member.Leader) && !slices.ContainsFunc(widest, member.implies) {
 			widest = append(slices.DeleteFunc(widest, func(other *Member) bool { return other.implies(member) }), member)
 		}
 	}

@@ -89,10 +89,7 @@ func (f *Family) listStoodFor() (list Expression) {
 				!m.standsAlone(l.Collection, l.Site) || m.hasIndex(l.Collection) {
 				continue
 			}
-			most := decides
-			for _, fl := range m.flowsFrom(Column{List: l.Collection, Lookups: []Lookup{l}}) {
-				most = max(most, fl.role)
-			}
+			most := highestRole(m.flowsFrom(Column{List: l.Collection, Lookups: []Lookup{l}}))
 			score := 2 * int(most)
 			if named {
 				score++
@@ -116,10 +113,7 @@ func (f *Family) isArithmetic() bool {
 }
 
 func (f *Family) sizeHas(operations ...*hclsyntax.Operation) bool {
-	return f.Module.Search().MayBe(f.Size, func(e Expression) bool {
-		operation, ok := e.(*hclsyntax.BinaryOpExpr)
-		return ok && slices.Contains(operations, operation.Op)
-	})
+	return f.Module.Search().MayBe(f.Size, func(e Expression) bool { return isOperation(e, operations...) })
 }
 
 // varies reports whether a size is made of more than literal numbers, whatever

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,6 +19,12 @@ type Expression = config.Expression
 func IsCallTo(node hclsyntax.Node, functions ...string) bool {
 	_, ok := config.CallTo(node, functions...)
 	return ok
+}
+
+// isOperation reports whether a node applies one of the binary operators.
+func isOperation(node hclsyntax.Node, operations ...*hclsyntax.Operation) bool {
+	binary, ok := node.(*hclsyntax.BinaryOpExpr)
+	return ok && slices.Contains(operations, binary.Op)
 }
 
 // SplitLookup splits list[i] or element(list, i).

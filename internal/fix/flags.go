@@ -74,11 +74,14 @@ func (s survey) familiesNamed(flag string, at address.Address, problems *message
 }
 
 func checkPools(pools []string, families []*facts.Family, problems *message.Problems) {
+	if len(pools) == 0 {
+		return
+	}
+	var lists []string
+	for _, family := range families {
+		lists = append(lists, family.ListsBeside()...)
+	}
 	for _, pool := range pools {
-		var lists []string
-		for _, family := range families {
-			lists = append(lists, family.ListsBeside()...)
-		}
 		if !slices.Contains(lists, pool) {
 			problems.Add(fmt.Sprintf("--pool names %s, which no block reads by index beside the list that it counts.%s",
 				message.Quote(pool), message.DidYouMean(pool, lists)), "Give the list as its module writes it, such as var.zones.")

@@ -47,8 +47,8 @@ func (seen observation) withNames(c choice, mayGuess bool) (_ choice, whyNot str
 	for _, r := range roots {
 		p := seen.plans[r]
 		deployed := p.deployed[c.ID()]
-		c.keys[r], c.edited[r] = map[string][]string{}, c.Numbering == nil &&
-			(deployed.shifted || deployed.shrunk || deployed.grown)
+		c.keys[r] = map[string][]string{}
+		c.edited[r] = c.Numbering == nil && (deployed.shifted || deployed.shrunk || deployed.grown)
 		for _, probe := range p.probes[c.ID()] {
 			names, why := namesIn(probe, c.Paths, p.probed.Secrets, c.Hints.Key != nil, c.IsMap())
 			if why != "" {
@@ -80,11 +80,13 @@ func pathsFor(d decision.Decision, probes []probe, mayGuess bool) (paths []strin
 	case slices.ContainsFunc(probes, func(p probe) bool { return len(p.Items) == 0 }):
 		return nil, "a plan could not show its items as a list"
 	}
-	for i := 0; !r.IsAnonymous && len(r.Items) == 1 && r.Items[0].List == d.List && i < len(r.Paths()); i++ {
-		if path := r.Paths()[i]; slices.ContainsFunc(path, func(step string) bool { return !isStep(step) }) {
-			return nil, "its items are named by a part that is not an attribute"
-		} else if len(path) > 0 {
-			paths = append(paths, strings.Join(path, "."))
+	if !r.IsAnonymous && len(r.Items) == 1 && r.Items[0].List == d.List {
+		for _, path := range r.Paths() {
+			if slices.ContainsFunc(path, func(step string) bool { return !isStep(step) }) {
+				return nil, "its items are named by a part that is not an attribute"
+			} else if len(path) > 0 {
+				paths = append(paths, strings.Join(path, "."))
+			}
 		}
 	}
 	if isChosen || paths != nil {

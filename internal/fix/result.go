@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/keyedtf/terraform-provider-keyed/internal/config"
@@ -99,8 +98,8 @@ func (f Fix) result(d draft) (result Result, err error) {
 		result.Files = append(result.Files, message.Visible(change.Path))
 	}
 	for _, path := range d.StateFiles {
-		result.StateFiles, result.StateFile = append(result.StateFiles,
-			message.Visible(path)), cmp.Or(result.StateFile, message.Visible(path))
+		result.StateFiles = append(result.StateFiles, message.Visible(path))
+		result.StateFile = result.StateFiles[0]
 	}
 	result.Proven, result.Clean = result.Written && !f.NoPlan, len(result.Left)+len(d.findings) == 0
 	result.WhyNotValidated, result.Validated = d.whyNotValidated, result.Written && f.NoPlan && d.whyNotValidated == ""

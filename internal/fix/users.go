@@ -136,11 +136,10 @@ func sizesIn(r *root) map[*facts.Member]int {
 		return nil
 	}
 	sizes := map[*facts.Member]int{}
+	hasMoves := slices.ContainsFunc(r.tree.Modules, func(m *facts.Module) bool { return len(m.Moves) > 0 })
 	for _, at := range r.states.Instances {
 		for depth, step := range at {
-			_, b := r.tree.Find(at[:depth+1])
-			if call := r.tree.CallAround(at[:depth+1]); b == nil &&
-				call != nil && slices.ContainsFunc(r.tree.Modules, hasMoves) {
+			if _, b := r.tree.Find(at[:depth+1]); b == nil && hasMoves && r.tree.CallAround(at[:depth+1]) != nil {
 				return nil
 			}
 			if member := r.tree.MemberAt(at[:depth+1]); member != nil {
@@ -151,8 +150,6 @@ func sizesIn(r *root) map[*facts.Member]int {
 	}
 	return sizes
 }
-
-func hasMoves(m *facts.Module) bool { return len(m.Moves) > 0 }
 
 // existing returns a decision's Existing.
 func (s survey) existing(f *facts.Family) map[string]int {

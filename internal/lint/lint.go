@@ -66,7 +66,7 @@ type Finding struct {
 // UnnamedList is a Finding's List where that is not a plain reference.
 const UnnamedList = "a list"
 
-// A module is the facts of a module, with what several rules need of them.
+// A module is the facts of a module, with the methods that the rules add.
 type module struct{ *facts.Module }
 
 // Module checks one module, and returns the findings in order.

@@ -11,6 +11,9 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
+const keyByName = "Key by a name in the configuration and keep the ID in the value, " +
+	"or pass the IDs through keyed_handles."
+
 var unknownKey = Rule{
 	ID:      "unknown-key",
 	Summary: "A count or a for_each key is unknown at plan time, or changes on every plan",
@@ -41,7 +44,7 @@ func (m *module) unknownRepetitions(known []fault) (faults []fault) {
 		fix := "Switch it by a separate variable that is known, or by a list or object that holds the value."
 		if use.Repeated.Argument("for_each") != nil {
 			repetition = "for_each"
-			fix = "Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles."
+			fix = keyByName
 		}
 		f.message = fmt.Sprintf("The %s of %s depends on an ID from %s, which is unknown until that is created.",
 			repetition, use.Block.Address, use.Source.Address)
@@ -70,7 +73,7 @@ func (m *module) whyUnknown(b *config.Block, key config.Expression, loop *hclsyn
 	if owner := m.ownerOfID(key, loop); owner != nil {
 		return fmt.Sprintf("The keys of %s come from the IDs of %s, which are unknown until it is created.",
 				b.Address, owner.Address),
-			"Key by a name in the configuration and keep the ID in the value, or pass the IDs through keyed_handles."
+			keyByName
 	}
 	return "", ""
 }

@@ -21,8 +21,8 @@ func (c *collection) addLostMemory(o *Outcome) {
 			continue
 		}
 		if reason, remedy := c.lossOf(r); reason != "" {
-			o.LostMemory, o.Remedies = append(o.LostMemory,
-				Fate{Address: r.instance.address(), Reason: reason}), append(o.Remedies, remedy)
+			o.LostMemory = append(o.LostMemory, Fate{Address: r.instance.address(), Reason: reason})
+			o.Remedies = append(o.Remedies, remedy)
 		}
 	}
 }

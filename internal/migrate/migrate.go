@@ -76,8 +76,8 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 	for _, change := range proposed.edits {
 		result.Edited = append(result.Edited, message.Visible(change.Path))
 	}
-	result.Unread, result.Replanned = result.Written &&
-		!isRead, m.Planner.PlansItself() && (len(moves) == 0 || result.Written && isRead)
+	result.Unread = result.Written && !isRead
+	result.Replanned = m.Planner.PlansItself() && (len(moves) == 0 || result.Written && isRead)
 	switch {
 	case result.Written && result.Replanned:
 		report, moves, err = m.writeAndProve(ctx, hold.Begin(), file, proposed)

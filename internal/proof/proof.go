@@ -98,8 +98,11 @@ func (c *comparison) compareObjects(earlier, now *plan.Object, after *plan.Plan)
 
 // isRemoved reports whether an object is the keyed_count of a family that goes on to names.
 func (c *comparison) isRemoved(o *plan.Object) bool {
+	if o.Memory == nil {
+		return false
+	}
 	_, b := c.Tree.Find(o.Address)
-	return o.Memory != nil && slices.ContainsFunc(c.All, func(d decision.Decision) bool {
+	return slices.ContainsFunc(c.All, func(d decision.Decision) bool {
 		return d.Converts() && d.Numbering != nil && slices.Contains(d.Numbering.Counts, b)
 	})
 }

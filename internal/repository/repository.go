@@ -16,10 +16,8 @@ import (
 
 // A Repository is all the code near some root modules.
 type Repository struct {
-	// Top is the folder that was searched. IsGit is set if that is the top of a git
-	// repository, and not just the folder around the roots.
-	Top   string
-	IsGit bool
+	// Top is the folder that was searched.
+	Top string
 	// GeneratesProviders is set if Terragrunt writes required_providers or versions.tf.
 	GeneratesProviders bool
 
@@ -34,9 +32,10 @@ type Repository struct {
 // that, the folder around all of them and the current one.
 func Search(folders []string) *Repository {
 	r := &Repository{Top: paths.Around(".", folders...), links: map[string]string{}}
-	for dir := paths.Real(folders[0]); !r.IsGit && filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+	for dir := paths.Real(folders[0]); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			r.Top, r.IsGit = paths.Short(dir), true
+			r.Top = paths.Short(dir)
+			break
 		}
 	}
 	// A folder that cannot be read hides nothing that the CLI could use.

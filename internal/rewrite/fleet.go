@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keyedtf/terraform-provider-keyed/internal/config"
 	"github.com/keyedtf/terraform-provider-keyed/internal/facts"
 )
 
@@ -18,14 +17,13 @@ func (c *conversion) fleetNumbers() string {
 
 // fleetObstacle finds what counts on the instances having no gaps.
 func fleetObstacle(f *facts.Family) string {
-	isMember := func(b *config.Block) bool { return f.Module.MemberFor(b) != nil && f.Module.MemberFor(b).Family == f }
 	for _, member := range f.Members {
 		for _, l := range member.Lookups {
-			if isMember(f.Module.Target(facts.RefIn(facts.SplatSource(l.Collection)))) {
+			if f.Has(f.Module.Target(facts.RefIn(facts.SplatSource(l.Collection)))) {
 				if l.IsPlain() {
 					continue
 				}
-			} else if !f.Module.DependsOn(l.Collection, isMember) {
+			} else if !f.Module.DependsOn(l.Collection, f.Has) {
 				continue
 			}
 			return member.Address + " reads a list of the fleet's instances by index, which would shift when one is retired. " +
@@ -33,11 +31,11 @@ func fleetObstacle(f *facts.Family) string {
 		}
 	}
 	for _, b := range f.Module.Blocks {
-		if count := b.Argument("count"); count != nil && !isMember(b) &&
+		if count := b.Argument("count"); count != nil && !f.Has(b) &&
 			slices.ContainsFunc(f.Module.Sites(b.Body), func(s facts.Site) bool {
 				return s.Name == "count.index"
-			}) && (f.Module.Bare(count) == f.Module.Bare(f.Members[0].Repeat.Expr) || f.Module.DependsOn(count, isMember)) &&
-			f.Module.DependsOn(b.Body, isMember) {
+			}) && (f.Module.Bare(count) == f.Module.Bare(f.Members[0].Repeat.Expr) || f.Module.DependsOn(count, f.Has)) &&
+			f.Module.DependsOn(b.Body, f.Has) {
 			return b.Address +
 				" reads the fleet's instances by index, and would still ask for a retired one. Give it a for_each over them first"
 		}

@@ -33,7 +33,7 @@ func (c *conversion) indexReplacements(member *facts.Member, site facts.Site) []
 			number = c.slots() + "[each.key]"
 		case !c.HasNames() && member.HasCount():
 			number = "each.value"
-		case c.Literal != nil && c.Paths == nil && !c.IsMap() && facts.PlainNames(c.List) != nil && member.HasCount():
+		case c.isListOfKeys() && facts.PlainNames(c.List) != nil && member.HasCount():
 			number = "index(" + c.module.render(c.List) + ", each.value)"
 		default:
 			number = c.positions() + "[each.key]"

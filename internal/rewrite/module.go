@@ -125,9 +125,11 @@ func (m *moduleRewrite) addDeclarations() {
 			lines = append(lines, c.localLines()...)
 		}
 		locals := strings.Join(append(lines, ""), "\n")
-		if locals != "" && localsAbove(byFile[file][0].Members[0].Block) != nil {
-			m.insertInto(file, localsAbove(byFile[file][0].Members[0].Block), string(format([]byte(locals))))
-			locals = ""
+		if locals != "" {
+			if existing := localsAbove(byFile[file][0].Members[0].Block); existing != nil {
+				m.insertInto(file, existing, string(format([]byte(locals))))
+				locals = ""
+			}
 		}
 		for _, c := range byFile[file] {
 			var text strings.Builder

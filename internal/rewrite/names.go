@@ -70,9 +70,10 @@ func (c *conversion) itemsByKey() string {
 }
 
 // isSet reports whether the family's items are literal strings, so that toset gives its keys.
-func (c *conversion) isSet() bool {
-	return c.Literal != nil && c.Paths == nil && !c.IsMap() && !c.HasNumbers
-}
+func (c *conversion) isSet() bool { return c.isListOfKeys() && !c.HasNumbers }
+
+// isListOfKeys reports whether the family counts a literal list in which each item is its own key.
+func (c *conversion) isListOfKeys() bool { return c.Literal != nil && c.Paths == nil && !c.IsMap() }
 
 func (c *conversion) positionsOfNames() string {
 	return "{ for i, key in " + c.keys() + " : key => i }"

@@ -139,7 +139,7 @@ func (c *conversion) forEach(member *facts.Member) string {
 	if member.IsAlwaysOn() && (c.Literal == nil || len(member.Conditions) == 0) {
 		return entries
 	}
-	if !c.HasNames() || c.Module.HasUniformType(c.List) || c.Literal != nil && c.Paths == nil && !c.IsMap() {
+	if !c.HasNames() || c.Module.HasUniformType(c.List) || c.isListOfKeys() {
 		return c.whenOn(member, entries, "{}")
 	}
 	// A conditional would convert the items to one type.

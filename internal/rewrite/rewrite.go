@@ -107,8 +107,9 @@ func (r *Result) finish(m *moduleRewrite, options Options) {
 		r.Notes = append(r.Notes,
 			"Commit "+message.Visible(override)+", with git add --force if .gitignore hides override files.")
 	}
-	if r.UsesProvider[m.Module] = m.usesProvider; m.newest.name != "" && m.versionNote() != "" {
-		r.Notes = append(r.Notes, m.versionNote())
+	r.UsesProvider[m.Module] = m.usesProvider
+	if note := m.versionNote(); note != "" {
+		r.Notes = append(r.Notes, note)
 	}
 }
 

@@ -32,6 +32,9 @@ var versionNumber = regexp.MustCompile(`\d+(\.\d+)*`)
 
 // versionNote says what to raise required_version to, if it allows a CLI that is too old.
 func (m *moduleRewrite) versionNote() string {
+	if m.newest.name == "" {
+		return ""
+	}
 	var all version.Constraints
 	var first *config.File
 	var candidates []string

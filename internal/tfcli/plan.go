@@ -17,6 +17,9 @@ import (
 	"github.com/keyedtf/terraform-provider-keyed/internal/plan"
 )
 
+const downloadThePlan = "Download a run's plan as JSON, and give it to check or migrate with --plan. " +
+	"For fix, use --no-plan."
+
 // Plan makes a plan and reads it.
 func (c CLI) Plan(ctx context.Context, moreArgs []string) (*plan.Plan, error) {
 	return c.withPlanFile(ctx, func(file string) error {
@@ -24,13 +27,12 @@ func (c CLI) Plan(ctx context.Context, moreArgs []string) (*plan.Plan, error) {
 		err := c.run(ctx, io.Discard, slices.Concat([]string{"plan", "-input=false", "-no-color"},
 			c.Args, moreArgs, []string{"-json=false", "-out=" + file})...)
 		if errors.Is(err, errNoSavedPlans) {
-			return message.Error("This backend plans remotely, and cannot save a plan here.",
-				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
+			return message.Error("This backend plans remotely, and cannot save a plan here.", downloadThePlan)
 		}
 		if errors.Is(err, errTiedToVCS) {
 			return message.Error(
 				"HCP Terraform does not save a plan from the CLI for a workspace that is connected to a repository.",
-				"Download a run's plan as JSON, and give it to check or migrate with --plan. For fix, use --no-plan.")
+				downloadThePlan)
 		}
 		// With -detailed-exitcode, which may come from the environment, 2 is success.
 		if f, failed := errors.AsType[failure](err); failed && f.status == 2 {
