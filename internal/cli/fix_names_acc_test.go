@@ -180,6 +180,25 @@ func TestAccFixTakesTheUsersWordForTheKey(t *testing.T) {
 	}
 }
 
+func TestAccFixTakesAKeyForAnEmptyList(t *testing.T) {
+	acctest.AnyCLI(t)
+	t.Parallel()
+	w := acctest.Bare(t).Config(`
+		variable "users" { default = [] }
+		resource "terraform_data" "team" {}
+		resource "terraform_data" "user" {
+		  count            = length(var.users)
+		  triggers_replace = var.users[count.index].name
+		  input            = var.users[count.index].login
+		}`)
+	w.Apply()
+	acctest.Says(t, run(t, w, 0, "fix", "--key", "terraform_data.user=login"), "names from")
+	changes := realChanges(w.Vars(`users = [{ name = "Ann", login = "ann" }]`).Plan())
+	if got := strings.Join(changes, " "); got != `create user["ann"]` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAccFixNamesPairs(t *testing.T) {
 	acctest.AnyCLI(t)
 	t.Parallel()

@@ -79,6 +79,21 @@ func TestFamilies(t *testing.T) {
 	}
 }
 
+// Work that doubled with each local would never end.
+func TestASizeIsFoundThroughALongChainOfSwitches(t *testing.T) {
+	const links = 100
+	var locals strings.Builder
+	for i := range links {
+		fmt.Fprintf(&locals, "n%d = local.n%d * (var.on%[1]d ? 1 : 0)\n", i, i+1)
+	}
+	m := module(t, fmt.Sprintf("locals {\n%sn%d = length(var.a)\n}\n", &locals, links)+
+		blocks("u: count = local.n0; name = var.a[count.index]"))
+	member := m.MemberFor(m.Block("t.u"))
+	if list := textOf(m, member.Family.List); list != "var.a" || len(member.Conditions) != links {
+		t.Errorf("got %s, under %d conditions", list, len(member.Conditions))
+	}
+}
+
 func TestUsesOfTheIndex(t *testing.T) {
 	for use, arguments := range map[facts.Use][]string{
 		facts.AsLookup: {"x = var.list[count.index].name",
