@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/gofrs/flock"
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hc-install/product"
 	"github.com/hashicorp/hc-install/releases"
@@ -105,12 +106,26 @@ func installFromConda(ctx context.Context, name, release string) (string, error)
 // it if need be.
 func ObtainPackage(ctx context.Context, name, release string) (string, error) {
 	root, err := Root(ctx)
-	prefix := filepath.Join(root, ".tools", name+"-"+release)
-	if records, _ := filepath.Glob(filepath.Join(prefix, "conda-meta", name+"-*.json")); len(records) > 0 || err != nil {
-		return prefix, err
+	if err != nil {
+		return "", err
+	}
+	tools := filepath.Join(root, ".tools")
+	if err := os.MkdirAll(tools, 0o755); err != nil {
+		return "", err
+	}
+	// Go tests several packages at once, and two installs in one folder break each other.
+	lock := flock.New(filepath.Join(tools, "install.lock"))
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer func() { _ = lock.Unlock() }()
+
+	prefix := filepath.Join(tools, name+"-"+release)
+	if records, _ := filepath.Glob(filepath.Join(prefix, "conda-meta", name+"-*.json")); len(records) > 0 {
+		return prefix, nil
 	}
 	fmt.Fprintf(os.Stderr, "Installing %s %s in .tools\n", name, release)
-	state := filepath.Join(filepath.Dir(prefix), "mamba")
+	state := filepath.Join(tools, "mamba")
 	// micromamba records what it installs in the home folder, so it gets one of
 	// its own, but still reads the user's settings.
 	env := []string{"HOME=" + state, "MAMBA_ROOT_PREFIX=" + state, "XDG_CACHE_HOME=" + state}
@@ -120,7 +135,7 @@ func ObtainPackage(ctx context.Context, name, release string) (string, error) {
 			env = append(env, variable+"="+settings)
 		}
 	}
-	return prefix, Run(ctx, "", env, "micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
+	return prefix, Run(ctx, "", env, "micromamba", "create", "--yes", "--prefix", prefix,
 		"--override-channels", "--channel", "conda-forge", name+"="+release)
 }
 
