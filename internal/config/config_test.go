@@ -187,3 +187,14 @@ module "inner" { source = "./inner" }
 	}
 	want(t, "one module for both calls", tree.Calls[1].Module == tree.Calls[2].Module, true)
 }
+
+func TestFetchedModulesAreFoundUnderTFDataDir(t *testing.T) {
+	t.Setenv("TF_DATA_DIR", "data")
+	tree := configtest.Load(t, `module "far" { source = "x/y/z" }
+-- data/modules/modules.json --
+{"Modules": [{"Key": "far", "Dir": "data/modules/far"}]}
+-- data/modules/far/main.tf --
+resource "t" "u" {}
+`)
+	want(t, "the last call's folder", tree.Calls[len(tree.Calls)-1].Module.Dir, "data/modules/far")
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -119,8 +120,8 @@ func (p pair) variables() string {
 	return pending
 }
 
-func (p pair) check(t *testing.T, before, after []byte) {
-	tree := facts.OfTree(configtest.Load(t, original))
+func (p pair) check(t *testing.T, source string, before, after *plan.Plan) {
+	tree := facts.OfTree(configtest.Load(t, source))
 	users, disks := tree.Families()[0], tree.Families()[1]
 	decisions := decision.NewSet(tree, []decision.Decision{
 		{
@@ -129,13 +130,12 @@ func (p pair) check(t *testing.T, before, after []byte) {
 		},
 		{Family: disks, To: decision.Numbers},
 	})
-	second := read(t, after)
-	report, err := match.Analyse(second, match.Options{})
+	report, err := match.Analyse(after, match.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, v := range proof.Compare(read(t, before), second, report.Findings(), decisions) {
+	for _, v := range proof.Compare(before, after, report.Findings(), decisions) {
 		var families []string
 		for _, id := range v.Families {
 			families = append(families, id.Block)
@@ -157,15 +157,58 @@ func read(t *testing.T, text []byte) *plan.Plan {
 
 func (p pair) path() string { return filepath.Join("testdata", p.name+".json") }
 
+func (p pair) recorded(t *testing.T) (before, after *plan.Plan) {
+	var plans [2]json.RawMessage
+	text, err := os.ReadFile(p.path())
+	if err != nil || json.Unmarshal(text, &plans) != nil {
+		t.Fatalf("no recording: %v", err)
+	}
+	return read(t, plans[0]), read(t, plans[1])
+}
+
 func TestRecordedPairs(t *testing.T) {
 	for _, p := range pairs {
 		t.Run(p.name, func(t *testing.T) {
-			var plans [2]json.RawMessage
-			text, err := os.ReadFile(p.path())
-			if err != nil || json.Unmarshal(text, &plans) != nil {
-				t.Fatalf("no recording: %v", err)
-			}
-			p.check(t, plans[0], plans[1])
+			before, after := p.recorded(t)
+			p.check(t, original, before, after)
+		})
+	}
+}
+
+func TestOnlyWhatDependsOnAnEditedListMayHaveAMilderAction(t *testing.T) {
+	for _, c := range []struct {
+		object string
+		action plan.Action
+		want   []string
+	}{
+		{"apart", plan.Replace, []string{"The plan would replace apart. Before the rewrite it would keep it. []"}},
+		{"team", plan.Replace, []string{"The plan would replace team. Before the rewrite it would update it. [user]"}},
+		{"team", plan.Keep, nil},
+	} {
+		t.Run(fmt.Sprint(c.action, " ", c.object), func(t *testing.T) {
+			p := pair{name: "edited", edited: true, want: c.want}
+			before, after := p.recorded(t)
+			i := slices.IndexFunc(after.Objects, func(o *plan.Object) bool {
+				return o.Address.String() == "terraform_data."+c.object
+			})
+			after.Objects[i].Action = c.action
+			p.check(t, original, before, after)
+		})
+	}
+}
+
+func TestTheClockExcusesOnlyWhatDependsOnNothingConverted(t *testing.T) {
+	withClock := strings.NewReplacer(
+		"local.members", "[local.members, plantimestamp()]", `"alone"`, "plantimestamp()").Replace(original)
+	for _, p := range []pair{
+		{name: "unrelated"},
+		{name: "another-order", want: []string{
+			"input[0] of team would change. [user]", `The output "members" would change. [user]`,
+		}},
+	} {
+		t.Run(p.name, func(t *testing.T) {
+			before, after := p.recorded(t)
+			p.check(t, withClock, before, after)
 		})
 	}
 }
@@ -185,7 +228,7 @@ func TestAccPairs(t *testing.T) {
 	for _, p := range pairs {
 		before := planOf(original, p.variables())
 		after := planOf(strings.NewReplacer(p.fault...).Replace(rewritten), p.variables())
-		t.Run(p.name, func(t *testing.T) { p.check(t, before, after) })
+		t.Run(p.name, func(t *testing.T) { p.check(t, original, read(t, before), read(t, after)) })
 		if *record {
 			if err := os.WriteFile(p.path(), fmt.Appendf(nil, "[%s,\n%s]\n", before, after), 0o644); err != nil {
 				t.Fatal(err)

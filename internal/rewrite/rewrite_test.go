@@ -37,7 +37,13 @@ func TestArchives(t *testing.T) {
 		if exists("terraform.tfstate") {
 			scope.Deployed = []*config.Tree{source}
 		}
-		root := decide(t, facts.OfTrees([]*config.Tree{source}, scope)[0])
+		choices := readChoices(t)
+		for block, c := range choices {
+			if c.To == decision.Fleet {
+				scope.Fleets = append(scope.Fleets, source.Root().Block(block))
+			}
+		}
+		root := decide(t, facts.OfTrees([]*config.Tree{source}, scope)[0], choices)
 		result, err := rewrite.Rewrite([]rewrite.Root{root}, rewrite.Options{UpTo: 1})
 		if err != nil {
 			t.Fatal(err)
@@ -54,13 +60,16 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func decide(t *testing.T, tree *facts.Tree) (root rewrite.Root) {
-	choices := map[string]choice{}
+func readChoices(t *testing.T) (choices map[string]choice) {
 	if text, err := os.ReadFile("decisions.json"); err == nil {
 		if err := json.Unmarshal(text, &choices); err != nil {
 			t.Fatal(err)
 		}
 	}
+	return choices
+}
+
+func decide(t *testing.T, tree *facts.Tree, choices map[string]choice) (root rewrite.Root) {
 	var all []decision.Decision
 	obstacles := rewrite.FindObstacles(tree)
 	for _, f := range tree.Families() {
@@ -70,7 +79,7 @@ func decide(t *testing.T, tree *facts.Tree) (root rewrite.Root) {
 			c.Decision = c.Refused(why)
 		} else if why := cmp.Or(obstacles.ToNames[f.ID()], obstacles.ToPlannedNames[f.ID()]); why != "" && c.HasNames() {
 			c.Decision = c.Refused(why)
-		} else if c.Decision = c.With(c.Hints); c.Reading.Refusal != "" && !c.HasNames() {
+		} else if c.Decision = c.With(c.Hints); c.Reading.Refusal != "" && c.To == decision.Numbers {
 			c.Decision = c.Refused(c.Reading.Refusal)
 		}
 		all = append(all, c.Decision)
