@@ -112,8 +112,11 @@ func (t *Transaction) Undo() error {
 }
 
 func (t *Transaction) close() (err error) {
-	for i := 0; len(t.entries) > 0 && i < len(t.Dirs); i++ {
-		err = errors.Join(err, replace(filepath.Join(t.Dirs[i], Journal), nil))
+	if len(t.entries) == 0 {
+		return nil
+	}
+	for _, dir := range t.Dirs {
+		err = errors.Join(err, replace(filepath.Join(dir, Journal), nil))
 	}
 	t.entries = nil
 	return err

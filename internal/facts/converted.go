@@ -156,8 +156,12 @@ func (m *Module) namedFamilies() (all []*Family) {
 		}
 	}
 	for _, b := range m.Blocks {
-		for i := 0; b.HasState() && b.Argument("for_each") != nil && i < len(all); i++ {
-			if f := all[i]; m.Search().usesLocal(b.Argument("for_each"), f.NamingCalls) {
+		forEach := b.Argument("for_each")
+		if !b.HasState() || forEach == nil {
+			continue
+		}
+		for _, f := range all {
+			if m.Search().usesLocal(forEach, f.NamingCalls) {
 				f.Members = append(f.Members, &Member{Block: b, Family: f, Repeat: b.Body.Attributes["for_each"]})
 				break
 			}

@@ -115,9 +115,11 @@ func (m *Module) findFamilies() ([]*Family, map[*config.Block]*Member) {
 	for _, alike := range all {
 		families = append(families, alike.withItems()...)
 	}
-	for i := 0; m.scope.Numbered && i < len(m.keyedCounts()); i++ {
-		if f := m.numberedFamily(m.keyedCounts()[i]); f != nil {
-			families = append(families, f)
+	if m.scope.Numbered {
+		for _, count := range m.keyedCounts() {
+			if f := m.numberedFamily(count); f != nil {
+				families = append(families, f)
+			}
 		}
 	}
 	if m.scope.Named {

@@ -21,8 +21,11 @@ type Identity struct {
 
 // Paths returns the parts of the one driving list, or nil if there are several.
 func (id Identity) Paths() (paths [][]string) {
-	for i := 0; len(id.Items) == 1 && i < len(id.Items[0].Parts); i++ {
-		paths = append(paths, id.Items[0].Parts[i].Path)
+	if len(id.Items) != 1 {
+		return nil
+	}
+	for _, part := range id.Items[0].Parts {
+		paths = append(paths, part.Path)
 	}
 	return paths
 }

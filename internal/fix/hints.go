@@ -90,10 +90,13 @@ func maskedArguments(p *plan.Plan, tree *facts.Tree) map[*facts.Module][]string 
 	masked := map[*facts.Module][]string{}
 	for _, o := range p.Objects {
 		member := tree.MemberAt(o.Address)
-		for i := 0; member != nil && i < len(o.Sensitive); i++ {
+		if member == nil {
+			continue
+		}
+		for _, path := range o.Sensitive {
 			// A mark deeper in the value stays on it, wherever it is copied to.
-			m, argument := member.Family.Module, member.Address+"."+o.Sensitive[i]
-			if o.Sensitive[i] == plan.ArgumentOf(o.Sensitive[i]) && !slices.Contains(masked[m], argument) {
+			m, argument := member.Family.Module, member.Address+"."+path
+			if path == plan.ArgumentOf(path) && !slices.Contains(masked[m], argument) {
 				masked[m] = append(masked[m], argument)
 			}
 		}

@@ -89,23 +89,30 @@ func (p planned) withMoves(decisions decision.Set, found map[facts.FamilyID]matc
 			}
 			imports[module.String()].Indexes[key], _ = old.Last().Key.Position()
 		}
-		// Where the list is as it was applied, index i goes to the name of item i.
-		for _, at := range p.deployed[d.ID()].existing {
-			if to := decisions.Rekeyed(at); !d.Edited && to.Last().Key != at.Last().Key {
-				if root.Moves = append(root.Moves, address.Move{From: to.WithKey(at.Last().Key), To: to}); d.Numbering != nil {
-					remember(to.WithKey(at.Last().Key), to.Last().Key.Text())
+		if d.Edited {
+			for _, outcome := range found[d.ID()] {
+				for _, m := range outcome.Moves {
+					root.Moves = append(root.Moves, address.Move{From: decisions.Numbered(m.From), To: decisions.Numbered(m.To)})
+					remember(m.From, m.To.Last().Key.Text())
+				}
+				// Reserve the deleted item's number, so that no new item gets it in the
+				// apply that frees it.
+				for _, gone := range outcome.Gone {
+					remember(gone.Address, "(deleted item "+gone.Address.Last().Key.Text()+")")
 				}
 			}
-		}
-		for i := 0; d.Edited && i < len(found[d.ID()]); i++ {
-			for _, m := range found[d.ID()][i].Moves {
-				root.Moves = append(root.Moves, address.Move{From: decisions.Numbered(m.From), To: decisions.Numbered(m.To)})
-				remember(m.From, m.To.Last().Key.Text())
-			}
-			// Reserve the deleted item's number, so that no new item gets it in the
-			// apply that frees it.
-			for _, gone := range found[d.ID()][i].Gone {
-				remember(gone.Address, "(deleted item "+gone.Address.Last().Key.Text()+")")
+		} else {
+			// The list is as it was applied, so index i goes to the name of item i.
+			for _, at := range p.deployed[d.ID()].existing {
+				to := decisions.Rekeyed(at)
+				if to.Last().Key == at.Last().Key {
+					continue
+				}
+				from := to.WithKey(at.Last().Key)
+				root.Moves = append(root.Moves, address.Move{From: from, To: to})
+				if d.Numbering != nil {
+					remember(from, to.Last().Key.Text())
+				}
 			}
 		}
 		for _, module := range slices.Sorted(maps.Keys(imports)) {

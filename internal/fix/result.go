@@ -117,8 +117,11 @@ func left(blocks []string, first *config.Block, reason string) LeftFamily {
 // unfollowed lists the module calls that could not be read, if all blocks were asked for.
 func (d draft) unfollowed(wanted bool) []LeftFamily {
 	all := []LeftFamily{}
-	for i := 0; wanted && i < len(d.seen.roots); i++ {
-		for _, call := range d.seen.roots[i].tree.Unfollowed {
+	if !wanted {
+		return all
+	}
+	for _, r := range d.seen.roots {
+		for _, call := range r.tree.Unfollowed {
 			all = append(all, left([]string{message.Visible(call.Path.String())}, call.Block,
 				"its source is built from a variable, so the blocks inside it were not read. "+
 					"Run init first, or run fix --no-plan in that module's folder"))
@@ -137,8 +140,11 @@ func (d draft) converted(c choice) ConvertedFamily {
 		converted.Keys = decision.Names
 	}
 	for _, r := range d.seen.roots {
-		for i := 0; c.edited[r] && i < len(d.evidence[r][c.ID()]); i++ {
-			for _, gone := range d.evidence[r][c.ID()][i].Gone {
+		if !c.edited[r] {
+			continue
+		}
+		for _, outcome := range d.evidence[r][c.ID()] {
+			for _, gone := range outcome.Gone {
 				converted.Gone = append(converted.Gone, gone.Address.String())
 			}
 		}

@@ -163,10 +163,11 @@ func (f Fix) load(dialect config.Dialect) ([]*config.Tree, error) {
 			problems.Add("There is no configuration in "+message.Visible(dir)+".", "Give the folders of root modules.")
 		}
 		for _, call := range source.Calls {
-			for j := 0; !seen[call.Module] && !call.Downloaded && j < len(call.Module.Problems); j++ {
-				p := call.Module.Problems[j]
-				line := call.Module.FileOf(p.At).Place(p.At.Start).Line
-				problems.Add(fmt.Sprintf("%s, line %d: %s", p.At.Filename, line, p.Fact), p.Remedy+" No file was changed.")
+			if !seen[call.Module] && !call.Downloaded {
+				for _, p := range call.Module.Problems {
+					line := call.Module.FileOf(p.At).Place(p.At.Start).Line
+					problems.Add(fmt.Sprintf("%s, line %d: %s", p.At.Filename, line, p.Fact), p.Remedy+" No file was changed.")
+				}
 			}
 			seen[call.Module] = true
 		}

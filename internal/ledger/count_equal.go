@@ -66,8 +66,10 @@ func (m matching) pairEqualInPlace(g gap) {
 	for len(g.olds) > 0 && len(g.news) > 0 && pairs(len(g.olds)-1, len(g.news)-1) {
 		g = gap{g.olds[:len(g.olds)-1], g.news[:len(g.news)-1]}
 	}
-	for i := 0; len(g.olds) == len(g.news) && i < len(g.olds); i++ {
-		pairs(i, i)
+	if len(g.olds) == len(g.news) {
+		for i := range g.olds {
+			pairs(i, i)
+		}
 	}
 }
 

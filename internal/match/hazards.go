@@ -148,8 +148,10 @@ func (c *collection) addLeftovers(o *Outcome) {
 	issuers := filter(c.keyedResources, func(r keyedResource) bool {
 		return r.is(plan.Count) && r.instance.collection != c && len(r.Before.Result) > 0 && areAllOf(c.news, r.After)
 	})
-	for i := 0; len(issuers) > 0 && i < len(c.olds); i++ {
-		old := c.olds[i]
+	if len(issuers) == 0 {
+		return
+	}
+	for _, old := range c.olds {
 		isNewKey := every(issuers, func(r keyedResource) bool { _, had := r.Before.Result[old.key.Text()]; return !had })
 		if isNewKey && old.sameAddress != nil && old.originalKey == old.key && old.does(plan.Keep, plan.Update) {
 			o.Hazards = append(o.Hazards,
@@ -164,8 +166,11 @@ func (c *collection) addLeftovers(o *Outcome) {
 // addDeferred reports objects that are replaced only because a data source waits for one of
 // this provider's resources to be created.
 func (c *collection) addDeferred(o *Outcome) {
-	for i := 0; len(c.waiting()) > 0 && !c.address.IsModule() && i < len(c.olds); i++ {
-		object := c.olds[i].objects[0]
+	if len(c.waiting()) == 0 || c.address.IsModule() {
+		return
+	}
+	for _, old := range c.olds {
+		object := old.objects[0]
 		isUnknown := func(path string) bool {
 			return slices.ContainsFunc(object.Unknown, func(unknown string) bool {
 				return plan.IsUnder(unknown, path) || plan.IsUnder(path, unknown)

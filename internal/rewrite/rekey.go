@@ -34,10 +34,9 @@ func (c *conversion) rekey() {
 		c.module.replace(c.Module.Locals[n.Positions].Range(), c.positionsOfNames())
 	}
 	for _, site := range n.Labels {
-		switch number := c.slots() + "[each.key]"; {
-		case facts.IsCallTo(site.Parent(0), "tonumber"):
+		if number := c.slots() + "[each.key]"; facts.IsCallTo(site.Parent(0), "tonumber") {
 			c.module.replace(site.Parent(0).Range(), number)
-		default:
+		} else {
 			c.module.replace(site.SrcRange, asText(number, site))
 		}
 	}

@@ -70,8 +70,11 @@ func readState(text []byte) (instances []address.Address, version string, _ erro
 	}
 	for _, r := range state.Resources {
 		block, err := address.Parse(strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, "."))
-		for i := 0; r.Mode == "managed" && err == nil && i < len(r.Instances); i++ {
-			switch key := r.Instances[i].Key.(type) {
+		if r.Mode != "managed" || err != nil {
+			continue
+		}
+		for _, instance := range r.Instances {
+			switch key := instance.Key.(type) {
 			case float64:
 				instances = append(instances, block.WithKey(address.Index(int(key))))
 			case string:
