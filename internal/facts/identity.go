@@ -65,11 +65,12 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 	case hints.Key != nil:
 		return f.chosenIdentity(counted, hints), parallel
 	case f.IsMap():
+		isSecret := m.isUnmasked(f.List)
 		keys := Column{
 			List: f.List, Name: f.Module.Bare(f.List), IsRequired: true,
-			Parts: []Part{{role: names, identifiesWhole: true, IsSecret: f.Module.isUnmasked(f.List)}},
+			Parts: []Part{{role: names, identifiesWhole: true, IsSecret: isSecret}},
 		}
-		return Identity{Items: []Column{keys}, IsMasked: f.Module.isUnmasked(f.List)}, parallel
+		return Identity{Items: []Column{keys}, IsMasked: isSecret}, parallel
 	}
 	id := f.identityIn(counted, hints, false)
 	// The count may be over the sizes, and the names in a list beside them.
@@ -86,7 +87,7 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 		isCounted := slices.ContainsFunc(id.Items, func(own Column) bool {
 			return slices.Contains(m.Search().orderOf(c.List), m.listName(own.List))
 		})
-		return isCounted || !f.drives(c) || m.originOf(c.List, nil)&fromResource != 0 || !f.canShare(c.List)
+		return isCounted || !f.mayHoldIdentity(c)
 	})
 	if (id.Items == nil || id.IsAnonymous) && id.Refusal == "" && len(aligned) > 0 {
 		id = f.identityIn(slices.Concat(id.Items, aligned), hints, false)
@@ -103,6 +104,12 @@ func (f *Family) identify(read, parallel []Column, hints Hints) (Identity, []Col
 			f.keyAdvice()
 	}
 	return id, parallel
+}
+
+// mayHoldIdentity reports whether keys can be made from a list that is not itself counted: it
+// follows the counted one, no resource goes into it, and it adds no dependency.
+func (f *Family) mayHoldIdentity(c Column) bool {
+	return f.drives(c) && f.Module.originOf(c.List, nil)&fromResource == 0 && f.canShare(c.List)
 }
 
 func (f *Family) keyAdvice() string {
@@ -122,7 +129,7 @@ func (f *Family) countedColumns(read []Column) []Column {
 			isCounted := slices.ContainsFunc(f.counted(), func(list Expression) bool {
 				return m.listName(list) == m.listName(c.List)
 			})
-			return !isCounted && (!f.drives(c) || m.originOf(c.List, nil)&fromResource != 0 || !f.canShare(c.List))
+			return !isCounted && !f.mayHoldIdentity(c)
 		})
 	}
 	list := f.counted()[0]

@@ -86,7 +86,7 @@ func (s Search) orderedBy(e Expression) []Expression {
 		switch {
 		case len(t.Args) == 0:
 		case t.Name == "range":
-			return s.ListsCounted(t.Args[min(1, len(t.Args)-1)])
+			return s.ListsCounted(limitOfRange(t.Args))
 		case t.Name == "formatlist":
 			return t.Args[1:]
 		case t.Name == "concat" || t.Name == "coalescelist" || t.Name == "zipmap":

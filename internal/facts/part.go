@@ -94,13 +94,13 @@ func (f *Family) partsOf(c Column, hints Hints, anywhere bool) (parts []Part) {
 
 // flowsFrom follows the entries of a list from wherever the module refers to it.
 func (m *Module) flowsFrom(c Column) []flow {
-	list := m.underlying(c.List)
-	name := fmt.Sprint(m.Bare(list), m.isUnmasked(c.List))
+	list, isUnmasked := m.underlying(c.List), m.isUnmasked(c.List)
+	name := fmt.Sprint(m.Bare(list), isUnmasked)
 	if flows, known := m.flows[name]; known {
 		return flows
 	}
 	f, start := m.follower(), cargo{flow: flow{role: names}}
-	start.masked = m.originOf(list, nil)&fromSensitive != 0 && RefIn(list).Kind == ToVariable || m.isUnmasked(c.List)
+	start.masked = m.originOf(list, nil)&fromSensitive != 0 && RefIn(list).Kind == ToVariable || isUnmasked
 	if r := RefIn(list); r.Kind == ToVariable || r.Kind == ToLocal || r.Kind == ToBlock {
 		start.within = append(stepsIn(r.Steps), anyElement)
 		f.fromReferences(r.Kind, r.Name, start)

@@ -185,7 +185,7 @@ func (s Search) positionsOf(e Expression) Expression {
 	if len(bounds) != 1 {
 		return nil
 	}
-	if arguments, ok := config.CallTo(Unwrap(bounds[0]), "length"); ok && !s.Module.Search().IsFixedCount(arguments[0]) {
+	if arguments, ok := config.CallTo(Unwrap(bounds[0]), "length"); ok && !s.isFixed(arguments[0]) {
 		return arguments[0]
 	}
 	return nil

@@ -66,7 +66,7 @@ func (s Search) BuiltFrom(e Expression, test func(Expression) bool) bool {
 		case *hclsyntax.TupleConsExpr:
 			operands = t.Exprs
 		case *hclsyntax.FunctionCallExpr:
-			if slices.Contains(strings.Fields(textFunctions), t.Name) {
+			if slices.Contains(textFunctions, t.Name) {
 				operands = t.Args
 			}
 		}
@@ -74,5 +74,5 @@ func (s Search) BuiltFrom(e Expression, test func(Expression) bool) bool {
 	})
 }
 
-const textFunctions = "tostring tonumber format formatdate timeadd join lower upper replace substr trimspace md5 " +
-	"sha1 sha256 floor ceil sum"
+var textFunctions = strings.Fields("tostring tonumber format formatdate timeadd join lower upper replace substr " +
+	"trimspace md5 sha1 sha256 floor ceil sum")

@@ -25,7 +25,8 @@ const (
 	List
 )
 
-const listFunctions = "chunklist compact concat csvdecode distinct flatten keys reverse slice sort split tolist values"
+var listFunctions = strings.Fields(
+	"chunklist compact concat csvdecode distinct flatten keys reverse slice sort split tolist values")
 
 // ShapeOf returns the shape of a value. A declared type decides. Failing that, so does
 // what the module does to the value, which is the only clue for the result of yamldecode.
@@ -36,7 +37,7 @@ func (s Search) shapeOf(e Expression) (shape Shape) {
 		shape = max(shape, s.ownShape(e))
 		return shape == List
 	})
-	if shape <= Alike && e != nil && s.usedAsLists()[s.Canonical(e)] && !s.Search().IsFixedCount(e) {
+	if shape <= Alike && e != nil && s.usedAsLists()[s.Canonical(e)] && !s.isFixed(e) {
 		return List
 	}
 	return shape
@@ -59,7 +60,7 @@ func (s Search) ownShape(e Expression) Shape {
 	case *hclsyntax.SplatExpr:
 		return listUnless(s.shapeOf(t.Source) != List)
 	case *hclsyntax.FunctionCallExpr:
-		if slices.Contains(strings.Fields(listFunctions), t.Name) || s.KeyedFunction(t) == "stable_keys" {
+		if slices.Contains(listFunctions, t.Name) || s.KeyedFunction(t) == "stable_keys" {
 			return List
 		}
 	}
@@ -124,7 +125,7 @@ func (s Search) IsFixedCount(e Expression) bool {
 			return s.IsFixedCount(splat.Source)
 		}
 		if arguments, ok := config.CallTo(e, "range"); ok {
-			return s.ListCounted(arguments[min(1, len(arguments)-1)]) == nil
+			return s.ListCounted(limitOfRange(arguments)) == nil
 		}
 		b := s.Target(RefIn(e))
 		return b != nil && s.Once(b.Argument("count")) && s.ListCounted(b.Argument("count")) == nil
@@ -143,7 +144,7 @@ func (s Search) ListCounted(e Expression) Expression {
 func (s Search) ListIndexed(e Expression) (list Expression) {
 	s.MayBe(e, func(e Expression) bool {
 		if arguments, ok := config.CallTo(e, "range"); ok {
-			list = s.ListCounted(arguments[min(1, len(arguments)-1)])
+			list = s.ListCounted(limitOfRange(arguments))
 		}
 		return list != nil
 	})

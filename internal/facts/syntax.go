@@ -117,6 +117,9 @@ func inside(e Expression, functions ...string) Expression {
 	return e
 }
 
+// limitOfRange returns n among the arguments of range(n) or range(start, n, step).
+func limitOfRange(arguments []Expression) Expression { return arguments[min(1, len(arguments)-1)] }
+
 // SplatSource returns r for r[*].id, and any other expression as it is.
 func SplatSource(e Expression) Expression {
 	if splat, ok := e.(*hclsyntax.SplatExpr); ok {

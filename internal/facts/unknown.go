@@ -88,7 +88,8 @@ func unknownThrough(e Expression, c cargo) (_ cargo, goesOn, handled bool) {
 		return c, false, c.isText && (isNull(e.LHS) || isNull(e.RHS))
 	case *hclsyntax.FunctionCallExpr:
 		isKept := slices.Contains(keepingFunctions, e.Name) ||
-			slices.Contains(strings.Fields("try coalesce lookup element flatten keys zipmap length can"), e.Name)
+			slices.Contains([]string{"try", "coalesce", "lookup", "element", "flatten", "keys", "zipmap", "length", "can"},
+				e.Name)
 		if slices.Contains([]string{"compact", "distinct", "sort", "toset"}, e.Name) && holdsIt {
 			return c.blended(), true, true
 		}

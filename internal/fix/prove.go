@@ -150,7 +150,8 @@ func (Fix) prove(
 			report[i].Replaced = nil
 		}
 	}
-	return report.Findings(), proof.Compare(d.seen.plans[r].plan, after, report.Findings(), decisions), nil
+	findings := report.Findings()
+	return findings, proof.Compare(d.seen.plans[r].plan, after, findings, decisions), nil
 }
 
 // rejected is the remedy for new code that the CLI does not accept.

@@ -33,10 +33,11 @@ type moduleRewrite struct {
 // rewriteModule makes two passes. The first shows which helpers are used only once, and the
 // second writes those where they are used.
 func rewriteModule(module *facts.Module, decisions decision.Set, files fileSet, options Options) *moduleRewrite {
-	first, m := newModuleRewrite(module, decisions, fileSet{}), newModuleRewrite(module, decisions, files)
+	m := newModuleRewrite(module, decisions, files)
 	if len(m.conversions) == 0 {
 		return m
 	}
+	first := newModuleRewrite(module, decisions, fileSet{})
 	first.run()
 	for i, c := range m.conversions {
 		c.expectedUses = first.conversions[i].uses
